@@ -1,0 +1,1 @@
+"""A cinematic camera for a human motion, from a sentence."""

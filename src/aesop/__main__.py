@@ -1,0 +1,3 @@
+from aesop.cli import main
+
+raise SystemExit(main())

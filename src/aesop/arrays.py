@@ -1,0 +1,55 @@
+"""The array type, and small operations on vectors and time series (time is axis 0)."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def unit(vectors: Array) -> Array:
+    """Scale (..., D) vectors to length one; a zero vector stays zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def wrap(radians: Array) -> Array:
+    """The same angles in [−π, π)."""
+    return (radians + np.pi) % (2 * np.pi) - np.pi
+
+
+def ease(progress: Array) -> Array:
+    """Rise from 0 to 1 over [0, 1], starting and ending at rest."""
+    x = np.clip(progress, 0, 1)
+    return x * x * (3 - 2 * x)
+
+
+def interpolate(series: Array, at: Array) -> Array:
+    """Sample a (T, ...) series linearly at fractional frames, holding its ends."""
+    at = np.clip(at, 0, len(series) - 1)
+    before = at.astype(int)
+    after = np.minimum(before + 1, len(series) - 1)
+    share = (at - before).reshape(-1, *[1] * (series.ndim - 1))
+    return series[before] + share * (series[after] - series[before])
+
+
+def smooth(series: Array, sigma: float, *, keep_ends: bool = True) -> Array:
+    """Gaussian low-pass of a (T, ...) series, with `sigma` in frames.
+
+    With `keep_ends` the end values and any steady drift survive; without it the result comes to rest at both ends.
+    """
+    if len(series) < 2 or sigma <= 0:
+        return series
+    radius = int(4 * sigma) + 1
+    kernel = np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma) ** 2)
+    flat = series.reshape(len(series), -1)
+    padded = np.pad(flat, ((radius, radius), (0, 0)), "reflect", reflect_type="odd" if keep_ends else "even")
+    windows = np.lib.stride_tricks.sliding_window_view(padded, len(kernel), axis=0)
+    return (windows @ (kernel / kernel.sum())).reshape(series.shape)
+
+
+def turn_about_y(vectors: Array, radians: Array | float) -> Array:
+    """Rotate (..., 3) vectors about +Y, so that +Z goes towards +X."""
+    cos, sin = np.cos(radians), np.sin(radians)
+    x, y, z = np.moveaxis(vectors, -1, 0)
+    return np.stack(np.broadcast_arrays(cos * x + sin * z, y, cos * z - sin * x), axis=-1)

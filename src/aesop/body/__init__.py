@@ -1,0 +1,1 @@
+"""The 22-joint actor: skeleton, motion, joint rotations and the paper's human features. NumPy only."""

@@ -1,0 +1,58 @@
+"""An actor's motion."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from aesop.arrays import Array, interpolate
+from aesop.body import skeleton as sk
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """How a motion's world relates to the file that it came from: world = `unit` · `axes` @ source."""
+
+    name: str = ""  # the file's name, without its folder
+    unit: float = 1.0  # metres in one source unit
+    axes: Array = field(default_factory=lambda: np.eye(3))  # a rotation
+    start: float = 0.0  # seconds into the source's clip at which frame 0 lies
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """`positions` is (T, 22, 3) in metres, right-handed and Y-up; `floor` is the height of the ground."""
+
+    positions: Array
+    fps: float
+    floor: float = 0.0
+    source: Source = field(default_factory=Source)
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @property
+    def seconds(self) -> float:
+        return len(self) / self.fps
+
+    @property
+    def stature(self) -> float:
+        """Standing height in metres, from bone lengths, so that it holds in any pose."""
+        return sk.REST_STATURE * _ankle_to_head(self.positions) / _ankle_to_head(sk.REST_POSE[None])
+
+    def resampled(self, fps: float) -> Self:
+        """The same motion at another rate, from the same first frame."""
+        if fps == self.fps:
+            return self
+        frames = np.arange(max(1, round(self.seconds * fps))) * self.fps / fps
+        return replace(self, positions=interpolate(self.positions, frames), fps=fps)
+
+
+def _ankle_to_head(positions: Array) -> float:
+    """Length of the legs and the spine. It starts between the hips, because rigs disagree on where a pelvis is."""
+    hips = positions[:, [sk.LEFT_HIP, sk.RIGHT_HIP]]
+    knees = positions[:, [sk.LEFT_KNEE, sk.RIGHT_KNEE]]
+    ankles = positions[:, [sk.LEFT_ANKLE, sk.RIGHT_ANKLE]]
+    legs = (np.linalg.norm(hips - knees, axis=-1) + np.linalg.norm(knees - ankles, axis=-1)).mean(axis=1)
+    spine = np.concatenate([hips.mean(axis=1, keepdims=True), positions[:, [sk.SPINE2, sk.NECK, sk.HEAD]]], axis=1)
+    return float(np.median(legs + np.linalg.norm(np.diff(spine, axis=1), axis=-1).sum(axis=1)))

@@ -1,0 +1,1 @@
+"""Camera geometry: poses, features, measures and the finish. NumPy only."""

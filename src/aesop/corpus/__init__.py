@@ -1,0 +1,1 @@
+"""Training data: cleaned motion with synthesised, captioned camera work."""

@@ -1,0 +1,1 @@
+"""The autoencoders, the flows and their sampler. Tensors in, tensors out."""

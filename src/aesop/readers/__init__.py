@@ -1,0 +1,1 @@
+"""Motion files to the 22-joint body."""
