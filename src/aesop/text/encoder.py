@@ -1,0 +1,95 @@
+"""Frozen token features of a sentence, from a small BERT run by onnxruntime."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from tokenizers import Tokenizer
+
+from aesop.arrays import Array
+from aesop.errors import AesopError
+
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MAX_TOKENS = 256  # the longest input the encoder was made for: about 180 words
+_ONNX_EXPORTS = {DEFAULT_ENCODER: "Xenova/all-MiniLM-L6-v2"}
+_BATCH_TOKENS = 512
+# The last layer alone keeps the gist and blurs opposites (left and right, in and out); earlier ones keep the word.
+_INNER_LAYERS = ("/embeddings/LayerNorm/Add_1_output_0", "/encoder/layer.2/output/LayerNorm/Add_1_output_0")
+
+
+class TextEncoder:
+    """Turns sentences into token features. The model is downloaded on first use and read from the cache after."""
+
+    def __init__(self, name: str = DEFAULT_ENCODER) -> None:
+        self.name = name
+        repository = _ONNX_EXPORTS.get(name, name)
+        self._tokenizer = Tokenizer.from_file(_fetch(repository, "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        model = Path(_fetch(repository, "onnx/model.onnx")).read_bytes() + _extra_outputs(_INNER_LAYERS)
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self.width: int = self._session.get_outputs()[0].shape[-1]
+
+    def encode(self, texts: Sequence[str]) -> list[Array]:
+        """For each text, (tokens, width) float32 features of unit variance: a blend of early, middle and last layer."""
+        ids = [self._token_ids(text) for text in texts]
+        by_length: dict[int, list[int]] = {}
+        for index, row in enumerate(ids):
+            by_length.setdefault(len(row), []).append(index)
+        features: dict[int, Array] = {}
+        for length, indices in by_length.items():
+            step = _BATCH_TOKENS // length
+            for start in range(0, len(indices), step):
+                batch = indices[start : start + step]
+                features.update(zip(batch, self._run(np.array([ids[i] for i in batch], np.int64)), strict=True))
+        return [features[index] for index in range(len(ids))]
+
+    def offsets(self, text: str) -> list[tuple[int, int]]:
+        """The characters that each token of `text` covers; the opening and closing tokens cover none."""
+        return self._tokenizer.encode(text).offsets
+
+    def _token_ids(self, text: str) -> list[int]:
+        # Bytes of a command line that are not UTF-8 arrive as lone surrogates, which the tokenizer rejects.
+        encoding = self._tokenizer.encode(text.encode(errors="replace").decode())
+        if all(encoding.special_tokens_mask):
+            raise AesopError("the prompt is empty")
+        if len(encoding.ids) > MAX_TOKENS:
+            raise AesopError(f"the prompt is {len(encoding.ids)} tokens long; the limit is {MAX_TOKENS}")
+        return encoding.ids
+
+    def _run(self, ids: Array) -> Array:
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return _unit_variance(_unit_variance(np.stack(self._session.run(None, inputs))).sum(axis=0))
+
+
+def _unit_variance(features: Array) -> Array:
+    return features / features.std(axis=-1, keepdims=True)
+
+
+def _fetch(repository: str, file: str) -> str:
+    cached = try_to_load_from_cache(repository, file)
+    if isinstance(cached, str):
+        return cached
+    try:
+        return hf_hub_download(repository, file)
+    except OSError as error:
+        raise AesopError(
+            f"the text encoder {repository} is not cached and could not be downloaded from huggingface.co; "
+            "run once with a network connection"
+        ) from error
+
+
+def _extra_outputs(tensors: Sequence[str]) -> bytes:
+    """Bytes that, appended to an ONNX model, make `tensors` outputs too: joined protobuf messages merge."""
+
+    def field(number: int, payload: bytes) -> bytes:
+        return bytes([number << 3 | 2, len(payload)]) + payload  # one length byte: payloads under 128 bytes
+
+    graph, output, name = 7, 12, 1  # field numbers in onnx.proto
+    return b"".join(field(graph, field(output, field(name, tensor.encode()))) for tensor in tensors)
