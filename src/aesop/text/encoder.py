@@ -13,9 +13,10 @@ from aesop.arrays import Array
 from aesop.errors import AesopError
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-MAX_TOKENS = 256  # the longest input the encoder was made for: about 180 words
+MAX_TOKENS = 256  # the longest input the encoder was made for
 _ONNX_EXPORTS = {DEFAULT_ENCODER: "Xenova/all-MiniLM-L6-v2"}
 _BATCH_TOKENS = 512
+_FRAME_TOKENS = 2  # [CLS] and [SEP]
 # The last layer alone keeps the gist and blurs opposites (left and right, in and out); earlier ones keep the word.
 _INNER_LAYERS = ("/embeddings/LayerNorm/Add_1_output_0", "/encoder/layer.2/output/LayerNorm/Add_1_output_0")
 
@@ -26,9 +27,7 @@ class TextEncoder:
     def __init__(self, name: str = DEFAULT_ENCODER) -> None:
         self.name = name
         repository = _ONNX_EXPORTS.get(name, name)
-        self._tokenizer = Tokenizer.from_file(_fetch(repository, "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
+        self._tokenizer = Tokenizer.from_file(_fetch(repository, "tokenizer.json")).compile()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -50,18 +49,21 @@ class TextEncoder:
                 features.update(zip(batch, self._run(np.array([ids[i] for i in batch], np.int64)), strict=True))
         return [features[index] for index in range(len(ids))]
 
-    def offsets(self, text: str) -> list[tuple[int, int]]:
-        """The characters that each token of `text` covers; the opening and closing tokens cover none."""
-        return self._tokenizer.encode(text).offsets
+    def count(self, text: str) -> int:
+        """How many tokens `text` takes, without the opening and closing token that `encode` adds."""
+        return len(self._tokenize(text)) - _FRAME_TOKENS
+
+    def _tokenize(self, text: str) -> list[int]:
+        # Bytes of a command line that are not UTF-8 arrive as lone surrogates, which the tokenizer rejects.
+        return self._tokenizer.encode(text.encode(errors="replace").decode(), padding=None, truncation=None).ids
 
     def _token_ids(self, text: str) -> list[int]:
-        # Bytes of a command line that are not UTF-8 arrive as lone surrogates, which the tokenizer rejects.
-        encoding = self._tokenizer.encode(text.encode(errors="replace").decode())
-        if all(encoding.special_tokens_mask):
+        ids = self._tokenize(text)
+        if len(ids) == _FRAME_TOKENS:
             raise AesopError("the prompt is empty")
-        if len(encoding.ids) > MAX_TOKENS:
-            raise AesopError(f"the prompt is {len(encoding.ids)} tokens long; the limit is {MAX_TOKENS}")
-        return encoding.ids
+        if len(ids) > MAX_TOKENS:
+            raise AesopError(f"the prompt is {len(ids)} tokens long; the limit is {MAX_TOKENS}, about 180 words")
+        return ids
 
     def _run(self, ids: Array) -> Array:
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
