@@ -1,0 +1,30 @@
+"""The arguments of every subcommand that reads a motion file."""
+
+import argparse
+from pathlib import Path
+
+from aesop.body.motion import Motion
+from aesop.readers import Reading, inspect_motion
+from aesop.readers.reading import Options
+from aesop.readers.sources import FORMATS
+from aesop.readers.world import UNITS
+
+
+def add_motion_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("motion", metavar="MOTION", type=Path, help=f"a motion file: {' '.join(FORMATS)}")
+    group = parser.add_argument_group("reading the motion", "Each overrides what `aesop inspect MOTION` shows.")
+    group.add_argument("--up", metavar="AXIS", help="the file's up axis: x, y or z, or a negative one as in --up=-y")
+    group.add_argument("--unit", help=f"the file's unit: {', '.join(UNITS)}, or its length in metres")
+    group.add_argument("--source-fps", metavar="FPS", type=float, help="the rate at which the file's frames play")
+    group.add_argument("--clip", help="the name, or the number from 0, of a clip in a file that holds several")
+    group.add_argument("--start", metavar="SECONDS", type=float, help="leave out what comes before this time")
+    group.add_argument("--end", metavar="SECONDS", type=float, help="leave out what comes from this time on")
+    group.add_argument("--joint-map", metavar="JSON", type=Path, help='a file such as {"left_wrist": "LeftHand"}')
+
+
+def reading_from(args: argparse.Namespace) -> Reading:
+    return inspect_motion(args.motion, **{name: getattr(args, name) for name in Options.__annotations__})
+
+
+def motion_from(args: argparse.Namespace) -> Motion:
+    return reading_from(args).motion

@@ -1,0 +1,1 @@
+"""Any humanoid skeleton to the 22 joints, from topology and proportions, with names as hints."""

@@ -1,0 +1,72 @@
+"""A skeleton's hierarchy with a sample of its poses."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from aesop.arrays import Array
+from aesop.readers.mapper import hints
+from aesop.readers.recording import lineage
+
+_COINCIDENT = 2e-3  # share of the skeleton's size under which a joint is taken to be its parent
+
+
+class Tree:
+    """Joints keep their numbers from the file. One that sits on its parent is passed over, and lends it its name."""
+
+    def __init__(self, names: Sequence[str], parents: Sequence[int], poses: Array) -> None:
+        """`poses` is (S, J, 3)."""
+        self.names = names
+        self.poses = poses - np.median(poses, axis=1, keepdims=True)
+        self.parents: dict[int, int] = {}
+        self.children: dict[int, list[int]] = {-1: []}
+        self.roles: dict[int, set[str]] = {}
+        self.stand_in = {-1: -1}
+        self.descends = np.eye(len(names), dtype=bool)  # [a, b]: a is b or lies below it
+        size = np.median(np.linalg.norm(self.poses, axis=-1))
+        reach = np.linalg.norm(poses - poses[:, list(parents)], axis=-1).max(axis=0)
+        for joint in lineage(parents, range(len(names))):
+            parent = self.stand_in[parents[joint]]
+            if parent >= 0 and reach[joint] <= _COINCIDENT * size:
+                self.stand_in[joint] = parent
+                self.roles[parent] |= hints.roles(names[joint])
+                continue
+            self.stand_in[joint], self.parents[joint], self.children[joint] = joint, parent, []
+            self.children[parent].append(joint)
+            self.roles[joint] = hints.roles(names[joint])
+            if parent >= 0:
+                self.descends[joint] |= self.descends[parent]
+
+    def ancestry(self, joint: int) -> list[int]:
+        """`joint`, its parent, and so on to the root."""
+        chain = []
+        while joint >= 0:
+            chain.append(joint)
+            joint = self.parents[joint]
+        return chain
+
+    def below(self, joint: int) -> list[int]:
+        return [int(other) for other in np.flatnonzero(self.descends[:, joint]) if other != joint]
+
+    def fork(self, a: int, b: int) -> int:
+        """The nearest common ancestor, or −1."""
+        while a >= 0 and not self.descends[b, a]:
+            a = self.parents[a]
+        return a
+
+    def path(self, a: int, b: int) -> list[int]:
+        """The joints from `a` to `b`, both included."""
+        fork = self.fork(a, b)
+        up, down = (
+            [joint for joint in self.ancestry(end) if not self.descends[other, joint]]
+            for end, other in ((a, b), (b, a))
+        )
+        return up + [fork] * (fork >= 0) + down[::-1]
+
+    def distance(self, a: int, b: int) -> float:
+        return distance(self.poses[:, a], self.poses[:, b])
+
+
+def distance(a: Array, b: Array) -> float:
+    """The mean distance between two (S, 3) points."""
+    return float(np.sqrt(np.square(a - b).sum(axis=-1)).mean())
