@@ -1,0 +1,14 @@
+"""Field of view as a focal length on a sensor."""
+
+import numpy as np
+
+from aesop.arrays import Array
+
+
+def film_back_mm(sensor: float, aspect: float) -> tuple[float, float]:
+    """Width and height of the image on a sensor that measures `sensor` mm across the frame's longer side."""
+    return sensor * min(aspect, 1), sensor / max(aspect, 1)
+
+
+def focal_length_mm(fov_y: Array, sensor: float, aspect: float) -> Array:
+    return film_back_mm(sensor, aspect)[1] / (2 * np.tan(fov_y / 2))

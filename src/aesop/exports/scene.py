@@ -1,0 +1,65 @@
+"""What GLB, USD and FBX all hold: a baked camera and a skinned mannequin, in a file's own coordinates."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from aesop.arrays import Array
+from aesop.body.motion import Source
+from aesop.camera.track import Camera
+from aesop.exports.lens import film_back_mm, focal_length_mm
+from aesop.exports.mannequin import mannequin
+from aesop.exports.mesh import Mesh
+from aesop.exports.options import Options
+from aesop.exports.rig import Rig
+from aesop.exports.space import file_space, to_space
+from aesop.shot import Shot
+
+CLIP_RANGE = (0.02, 1000.0)  # metres
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Lengths are in the file's units, except where a name says millimetres."""
+
+    seconds: Array  # (T,) the time of each frame
+    declared_unit: float  # the metres in one unit, as the file states them
+    camera: Camera
+    focal_length_mm: Array  # (T,)
+    film_back_mm: tuple[float, float]
+    clip_range: tuple[float, float]
+    actor: tuple[Rig, Mesh] | None
+
+    @classmethod
+    def of(cls, shot: Shot, options: Options, units_per_metre: float = 1.0) -> Self:
+        """`units_per_metre` is the format's habit, which the source's own unit overrules in source space."""
+        space = file_space(shot, options.space)
+        declared_unit = 1.0
+        if options.space == "shot":
+            declared_unit = 1 / units_per_metre
+            space = replace(space, unit=declared_unit)
+        rig = None if options.camera_only else rig_in(shot, space)
+        return cls(
+            space.start + np.arange(len(shot.actor)) / shot.fps,
+            declared_unit,
+            to_space(shot, space).camera,
+            focal_length_mm(shot.camera.fov_y, options.sensor, shot.aspect),
+            film_back_mm(options.sensor, shot.aspect),
+            (CLIP_RANGE[0] / space.unit, CLIP_RANGE[1] / space.unit),
+            (rig, mannequin(rig)) if rig else None,
+        )
+
+
+def rig_in(shot: Shot, space: Source) -> Rig:
+    """The actor's rig in the units and axes of `space`. It is fitted first, because the fit knows which way is up."""
+    rig = Rig.fit(shot.actor)
+    positions = to_space(shot, space).actor.positions
+    return Rig(positions, space.axes.T @ rig.rotations, rig.bind / space.unit, rig.scale / space.unit)
+
+
+def translation_matrices(offsets: Array) -> Array:
+    """(N, 3) offsets to (N, 4, 4) matrices with the translation in the last row, as all three formats store them."""
+    matrices = np.tile(np.eye(4), (len(offsets), 1, 1))
+    matrices[:, 3, :3] = offsets
+    return matrices

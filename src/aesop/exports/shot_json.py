@@ -1,0 +1,143 @@
+"""The project's own format, from which every other can be written again."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from aesop.arrays import Array, unit
+from aesop.body.motion import Motion, Source
+from aesop.body.skeleton import JOINT_NAMES
+from aesop.camera.track import Camera
+from aesop.errors import AesopError
+from aesop.exports.lens import film_back_mm, focal_length_mm
+from aesop.exports.options import SPACES, Options
+from aesop.exports.provenance import provenance, to_json
+from aesop.exports.rotations import matrix_to_xyzw, xyzw_to_matrix
+from aesop.exports.space import file_space, from_space, to_space
+from aesop.shot import Shot
+
+FORMAT = "aesop-shot"
+VERSION = 1
+MAX_BYTES = 400 * 2**20  # holds the longest shot that can be saved
+_QUATERNION_TOLERANCE = 0.01  # allows for numbers that were rounded
+_KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
+_REQUIRED: Any = object()
+
+
+def write(shot: Shot, path: Path, options: Options) -> None:
+    placed, source = to_space(shot, file_space(shot, options.space)), shot.actor.source
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "fps": shot.fps,
+        "aspect": shot.aspect,
+        **provenance(shot),
+        "space": options.space,
+        "floor": shot.actor.floor,
+        "source": {"name": source.name, "unit": source.unit, "axes": source.axes, "start": source.start},
+        "camera": {
+            "position": placed.camera.position,
+            "rotation": matrix_to_xyzw(placed.camera.matrix),
+            "fov_y": shot.camera.fov_y,
+        },
+        "lens": {
+            "sensor_mm": film_back_mm(options.sensor, shot.aspect),
+            "focal_length_mm": focal_length_mm(shot.camera.fov_y, options.sensor, shot.aspect).round(4),
+        },
+        "actor": {"joint_names": JOINT_NAMES, "positions": placed.actor.positions},
+    }
+    path.write_text(to_json(document) + "\n", encoding="ascii")
+
+
+def read(path: Path) -> Shot:
+    try:
+        return _parse(_load(path))
+    except AesopError as error:
+        raise AesopError(f"{path}: {error}") from None
+
+
+def _load(path: Path) -> Any:
+    if not path.is_file():
+        raise AesopError("not a file" if path.exists() else "no such file")
+    if path.stat().st_size > MAX_BYTES:
+        raise AesopError(f"a shot file may be {MAX_BYTES // 2**20} MB at most")
+    try:
+        return json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise AesopError(f"not a whole JSON file, as a shot saved with `-o shot.json` is ({error})") from None
+
+
+def _parse(document: Any) -> Shot:
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise AesopError(f'not a saved shot: it lacks "format": "{FORMAT}"')
+    if (version := _get(document, "version", int)) != VERSION:
+        raise AesopError(f"a shot of version {version}, and this aesop reads version {VERSION}")
+    if _get(document, "actor.joint_names", list) != list(JOINT_NAMES):
+        raise AesopError(f"actor.joint_names must be SMPL's 22 joints in order: {', '.join(JOINT_NAMES)}")
+    if (space := _get(document, "space", str, "shot")) not in SPACES:
+        raise AesopError(f"space must be {' or '.join(SPACES)}")
+    notes = _get(document, "notes", list, [])
+    if not all(isinstance(note, str) for note in notes):
+        raise AesopError("notes must be a list of texts")
+    xyzw = _numbers(document, "camera.rotation", (None, 4))
+    if (np.abs(np.hypot.reduce(xyzw, axis=-1) - 1) > _QUATERNION_TOLERANCE).any():
+        raise AesopError("camera.rotation must hold quaternions of length one")
+    source = Source(
+        _get(document, "source.name", str, ""),
+        float(_numbers(document, "source.unit", (), 1.0)),
+        _numbers(document, "source.axes", (3, 3), np.eye(3)),
+        float(_numbers(document, "source.start", (), 0.0)),
+    )
+    if source.unit <= 0:
+        raise AesopError("source.unit must be above zero")
+    shot = Shot(
+        Camera(
+            _numbers(document, "camera.position", (None, 3)),
+            xyzw_to_matrix(unit(xyzw)),
+            _numbers(document, "camera.fov_y", (None,)),
+        ),
+        Motion(
+            _numbers(document, "actor.positions", (None, 22, 3)),
+            float(_numbers(document, "fps", ())),
+            float(_numbers(document, "floor", (), 0.0)),
+            source,
+        ),
+        float(_numbers(document, "aspect", ())),
+        _get(document, "request", dict, {}),
+        _get(document, "seed", int, None),
+        _get(document, "model", str, ""),
+        tuple(notes),
+    )
+    shot = from_space(shot, file_space(shot, space))
+    shot.check()
+    return shot
+
+
+def _get(document: dict[str, Any], key: str, kind: type, default: Any = _REQUIRED) -> Any:
+    """The value at a dotted key. A null counts as absent."""
+    parent, _, name = key.rpartition(".")
+    value = (_get(document, parent, dict, {}) if parent else document).get(name)
+    if value is None:
+        if default is _REQUIRED:
+            raise AesopError(f"{key} is missing")
+        return default
+    if not isinstance(value, kind) or isinstance(value, bool):
+        raise AesopError(f"{key} must be {_KINDS.get(kind, 'numeric')}")
+    return value
+
+
+def _numbers(document: dict[str, Any], key: str, shape: tuple[int | None, ...], default: Any = _REQUIRED) -> Array:
+    """Finite numbers of a given shape, in which None stands for the number of frames."""
+    value = _get(document, key, object, default)
+    layout = "".join(f"[{size or 'frames'}]" for size in shape)
+    refusal = AesopError(f"{key} must be {f'{layout} finite numbers' if shape else 'a finite number'}")
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise refusal from None
+    fits = array.ndim == len(shape) and all(want in (None, size) for want, size in zip(shape, array.shape, strict=True))
+    if not (fits and array.dtype.kind in "if" and np.isfinite(array).all()):
+        raise refusal
+    return array.astype(float)

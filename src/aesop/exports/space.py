@@ -1,0 +1,26 @@
+"""A shot's coordinates in the space that a file is written in."""
+
+from dataclasses import replace
+
+from aesop.body.motion import Source
+from aesop.camera.track import Camera
+from aesop.shot import Shot
+
+
+def file_space(shot: Shot, space: str) -> Source:
+    """How the coordinates and times of a file in `space` relate to the shot's."""
+    return shot.actor.source if space == "source" else Source()
+
+
+def to_space(shot: Shot, space: Source) -> Shot:
+    """The shot with its camera and joints in the units and axes of `space`."""
+    camera = shot.camera
+    return replace(
+        shot,
+        camera=Camera(camera.position @ space.axes / space.unit, space.axes.T @ camera.matrix, camera.fov_y),
+        actor=replace(shot.actor, positions=shot.actor.positions @ space.axes / space.unit),
+    )
+
+
+def from_space(shot: Shot, space: Source) -> Shot:
+    return to_space(shot, Source(unit=1 / space.unit, axes=space.axes.T))

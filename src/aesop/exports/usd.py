@@ -1,0 +1,116 @@
+"""USD, as text or binary. It needs the `usd` extra."""
+
+from pathlib import Path
+
+import numpy as np
+from pxr import Gf, Sdf, Tf, Usd, UsdGeom, UsdShade, UsdSkel, Vt
+
+from aesop.arrays import Array
+from aesop.body.skeleton import JOINT_NAMES, PARENTS
+from aesop.exports.mannequin import COLOURS, REACH, ROUGHNESS
+from aesop.exports.mesh import INFLUENCES, Mesh, linear
+from aesop.exports.options import Options
+from aesop.exports.provenance import provenance, to_json
+from aesop.exports.rig import Rig
+from aesop.exports.rotations import matrix_to_xyzw
+from aesop.exports.scene import Scene, translation_matrices
+from aesop.shot import Shot
+
+
+def write(shot: Shot, path: Path, options: Options) -> None:
+    # In centimetres, the tenths of a unit in which USD states a lens are millimetres.
+    scene = Scene.of(shot, options, units_per_metre=100)
+    times = np.round(scene.seconds * shot.fps, 3).tolist()
+    stage = Usd.Stage.CreateInMemory()
+    UsdGeom.SetStageUpAxis(stage, UsdGeom.Tokens.y)
+    UsdGeom.SetStageMetersPerUnit(stage, scene.declared_unit)
+    stage.SetTimeCodesPerSecond(float(shot.fps))
+    stage.SetFramesPerSecond(float(shot.fps))
+    stage.SetStartTimeCode(times[0])
+    stage.SetEndTimeCode(times[-1])
+    stage.GetRootLayer().customLayerData = {"aesop": to_json(provenance(shot))}
+    stage.SetDefaultPrim(UsdGeom.Xform.Define(stage, "/Shot").GetPrim())
+    _add_camera(stage, scene, times)
+    if scene.actor:
+        _add_actor(stage, *scene.actor, times)
+    try:
+        stage.GetRootLayer().Export(str(path.absolute()))
+    except Tf.ErrorException as error:
+        raise OSError(f"USD could not write in {path.parent}: {error.args[0].commentary}") from None
+
+
+def _add_camera(stage: Usd.Stage, scene: Scene, times: list[float]) -> None:
+    camera = UsdGeom.Camera.Define(stage, "/Shot/Camera")
+    lens_units_per_mm = 0.01 / scene.declared_unit
+    camera.CreateHorizontalApertureAttr(scene.film_back_mm[0] * lens_units_per_mm)
+    camera.CreateVerticalApertureAttr(scene.film_back_mm[1] * lens_units_per_mm)
+    camera.CreateClippingRangeAttr(Gf.Vec2f(*scene.clip_range))
+    focal_lengths = (scene.focal_length_mm * lens_units_per_mm).tolist()
+    focal_length = camera.CreateFocalLengthAttr(focal_lengths[0])
+    translate, orient = camera.AddTranslateOp(), camera.AddOrientOp(UsdGeom.XformOp.PrecisionDouble)
+    poses = scene.camera.position.tolist(), matrix_to_xyzw(scene.camera.matrix).tolist()
+    for time, position, (x, y, z, w), focal in zip(times, *poses, focal_lengths, strict=True):
+        translate.Set(Gf.Vec3d(*position), time)
+        orient.Set(Gf.Quatd(w, x, y, z), time)
+        focal_length.Set(focal, time)
+
+
+def _add_actor(stage: Usd.Stage, rig: Rig, mesh: Mesh, times: list[float]) -> None:
+    paths: list[str] = []
+    for name, parent in zip(JOINT_NAMES, PARENTS, strict=True):
+        paths.append(f"{paths[parent]}/{name}" if paths else name)
+    root = UsdSkel.Root.Define(stage, "/Shot/Actor")
+    skeleton = UsdSkel.Skeleton.Define(stage, "/Shot/Actor/Skeleton")
+    skeleton.CreateJointsAttr(paths)
+    skeleton.CreateBindTransformsAttr(Vt.Matrix4dArray.FromNumpy(translation_matrices(rig.bind)))
+    skeleton.CreateRestTransformsAttr(Vt.Matrix4dArray.FromNumpy(translation_matrices(rig.bind_offsets)))
+
+    animation = UsdSkel.Animation.Define(stage, "/Shot/Actor/Skeleton/Motion")
+    animation.CreateJointsAttr(paths)
+    animation.CreateScalesAttr([Gf.Vec3h(1, 1, 1)] * len(paths))
+    UsdSkel.BindingAPI.Apply(skeleton.GetPrim()).CreateAnimationSourceRel().SetTargets([animation.GetPath()])
+    translations, rotations = animation.CreateTranslationsAttr(), animation.CreateRotationsAttr()
+    extent = root.CreateExtentAttr()
+    poses = rig.local_translations, matrix_to_xyzw(rig.local_rotations).astype(np.float32)
+    for time, offsets, xyzw, joints in zip(times, *poses, rig.positions, strict=True):
+        translations.Set(_vectors(offsets), time)
+        rotations.Set(Vt.QuatfArray.FromNumpy(xyzw), time)
+        extent.Set(_bounds(joints, REACH * rig.scale), time)
+
+    binding = UsdSkel.BindingAPI.Apply(_add_mesh(stage, mesh).GetPrim())
+    binding.CreateSkeletonRel().SetTargets([skeleton.GetPath()])
+    binding.CreateGeomBindTransformAttr(Gf.Matrix4d(1))
+    joints, weights = mesh.influences()
+    binding.CreateJointIndicesPrimvar(False, INFLUENCES).Set(joints.ravel().tolist())
+    binding.CreateJointWeightsPrimvar(False, INFLUENCES).Set(weights.ravel().tolist())
+
+
+def _add_mesh(stage: Usd.Stage, mesh: Mesh) -> UsdGeom.Mesh:
+    figure = UsdGeom.Mesh.Define(stage, "/Shot/Actor/Mannequin")
+    figure.CreatePointsAttr(_vectors(mesh.vertices))
+    figure.CreateNormalsAttr(_vectors(mesh.normals))
+    figure.CreateExtentAttr(_bounds(mesh.vertices))
+    figure.CreateFaceVertexCountsAttr([3] * len(mesh.triangles))
+    figure.CreateFaceVertexIndicesAttr(mesh.triangles.ravel().tolist())
+    figure.CreateSubdivisionSchemeAttr(UsdGeom.Tokens.none)
+    binding = UsdShade.MaterialBindingAPI.Apply(figure.GetPrim())
+    UsdGeom.Scope.Define(stage, "/Shot/Materials")
+    for index, (name, colour) in enumerate(COLOURS.items()):
+        material = UsdShade.Material.Define(stage, f"/Shot/Materials/{name}")
+        shader = UsdShade.Shader.Define(stage, material.GetPath().AppendChild("Surface"))
+        shader.CreateIdAttr("UsdPreviewSurface")
+        shader.CreateInput("diffuseColor", Sdf.ValueTypeNames.Color3f).Set(Gf.Vec3f(*linear(colour)))
+        shader.CreateInput("roughness", Sdf.ValueTypeNames.Float).Set(ROUGHNESS)
+        material.CreateSurfaceOutput().ConnectToSource(shader.ConnectableAPI(), "surface")
+        faces = binding.CreateMaterialBindSubset(name, Vt.IntArray(np.flatnonzero(mesh.materials == index).tolist()))
+        UsdShade.MaterialBindingAPI.Apply(faces.GetPrim()).Bind(material)
+    binding.SetMaterialBindSubsetsFamilyType(UsdGeom.Tokens.partition)
+    return figure
+
+
+def _vectors(vectors: Array) -> Vt.Vec3fArray:
+    return Vt.Vec3fArray.FromNumpy(np.ascontiguousarray(vectors, np.float32))
+
+
+def _bounds(points: Array, margin: float = 0.0) -> Vt.Vec3fArray:
+    return _vectors(np.array([points.min(axis=0) - margin, points.max(axis=0) + margin]))

@@ -1,0 +1,47 @@
+"""The lettering on previews and contact sheets."""
+
+import unicodedata
+from functools import cache
+
+from PIL import Image, ImageDraw, ImageFont
+
+from aesop.arrays import Array
+from aesop.exports.lens import focal_length_mm
+from aesop.render.canvas import from_image
+from aesop.shot import Shot
+
+PAPER = (16, 19, 26)
+_INK = (228, 233, 240)
+_MAX_CHARACTERS = 400  # more than any bar can hold
+
+
+def title(shot: Shot) -> str:
+    """What was asked for, on one line."""
+    words = " · ".join(str(shot.request[key]) for key in ("action", "prompt") if shot.request.get(key))
+    # Pillow's own font has no accented letters, so they are shown bare.
+    letters = (c for c in unicodedata.normalize("NFKD", words[:_MAX_CHARACTERS]) if not unicodedata.combining(c))
+    return " ".join("".join(c if c.isprintable() else " " for c in letters).split())
+
+
+def readout(shot: Shot, frame: int, sensor: float) -> tuple[str, str]:
+    """The time and the lens at a frame."""
+    focal = focal_length_mm(shot.camera.fov_y[frame], sensor, shot.aspect)
+    return f"{frame / shot.fps:.2f} s", f"{focal:.0f} mm lens, {sensor:g} mm sensor"
+
+
+def bar(size: tuple[int, int], left: str, right: str = "") -> Array:
+    """A strip with a text at each end. The left one is cut short where it would run into the other."""
+    width, height = size
+    image, font, margin = Image.new("RGB", size, PAPER), _font(max(1, round(0.48 * height))), 0.4 * height
+    room = width - 3 * margin - font.getlength(right)
+    while len(left) > 1 and (length := font.getlength(left)) > room:
+        left = left[: max(0, min(len(left) - 2, int(len(left) * room / length)))] + "…"
+    draw = ImageDraw.Draw(image)
+    draw.text((margin, height / 2), left, _INK, font, anchor="lm")
+    draw.text((width - margin, height / 2), right, _INK, font, anchor="rm")
+    return from_image(image)
+
+
+@cache
+def _font(pixels: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(pixels)

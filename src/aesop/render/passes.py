@@ -1,0 +1,73 @@
+"""Videos through the lens that steer a video model: the shaded view, and the actor's pose, depth and mask."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from aesop.arrays import Array
+from aesop.exports.mannequin import REACH
+from aesop.exports.options import Options
+from aesop.exports.rig import Rig
+from aesop.render.canvas import pack
+from aesop.render.openpose import draw_pose
+from aesop.render.raster import Raster
+from aesop.render.studio import Studio
+from aesop.render.video import write_video
+from aesop.render.viewport import NEAR, Viewport, frame_size
+from aesop.shot import Shot
+
+FARTHEST_GREY = 48  # keeps the far side of the actor apart from the black background
+_NEAREST_SHARE = 0.5  # of the nearest joint's depth, at the least, so that one near pass does not darken a whole shot
+_QUALITY = 12
+_GREYS = pack(np.repeat(np.arange(256)[:, None], 3, axis=1))
+
+
+def write_view(shot: Shot, path: Path, options: Options) -> None:
+    _write(shot, path, options, Studio(shot, options.height).picture)
+
+
+def write_pose(shot: Shot, path: Path, options: Options) -> None:
+    rig = Rig.fit(shot.actor)
+    _write(shot, path, options, lambda view, frame: draw_pose(view, rig, frame))
+
+
+def write_mask(shot: Shot, path: Path, options: Options) -> None:
+    _write_greys(shot, path, options, lambda raster: 255 * raster.covered)
+
+
+def write_depth(shot: Shot, path: Path, options: Options) -> None:
+    near, far = depth_range(shot)
+
+    def grey(raster: Raster) -> Array:
+        nearness = np.clip((raster.inverse_depth - 1 / far) / (1 / near - 1 / far), 0, 1)
+        return np.rint(FARTHEST_GREY + (255 - FARTHEST_GREY) * nearness).astype(int) * raster.covered
+
+    _write_greys(shot, path, options, grey)
+
+
+def depth_range(shot: Shot) -> tuple[float, float]:
+    """The metres shown as white and as `FARTHEST_GREY`. One range serves the whole shot, so that it cannot flicker."""
+    depths = -shot.camera.to_view(shot.actor.positions)[..., 2]
+    seen = shot.camera.sees(shot.actor.positions, shot.aspect)
+    depths = np.maximum(depths[seen] if seen.any() else depths, NEAR)
+    margin = REACH * Rig.fit(shot.actor).scale
+    return float(max(depths.min() - margin, _NEAREST_SHARE * depths.min())), float(depths.max() + margin)
+
+
+def _write_greys(shot: Shot, path: Path, options: Options, grey: Callable[[Raster], Array]) -> None:
+    studio = Studio(shot, options.height)
+
+    def picture(view: Viewport, frame: int) -> Array:
+        raster = studio.figure.raster(view, studio.rig.skinning(frame))
+        canvas = np.full((view.height, view.width), _GREYS[0])
+        canvas[raster.box] = _GREYS.take(grey(raster))
+        return canvas
+
+    _write(shot, path, options, picture)
+
+
+def _write(shot: Shot, path: Path, options: Options, picture: Callable[[Viewport, int], Array]) -> None:
+    size = frame_size(shot.aspect, options.height)
+    canvases = (picture(Viewport.of(shot.camera, frame, size), frame) for frame in range(len(shot.actor)))
+    write_video(path, canvases, size, shot.fps, _QUALITY)

@@ -1,0 +1,104 @@
+"""The actor's soft shadow on the floor."""
+
+import numpy as np
+from PIL import Image
+
+from aesop.arrays import Array
+from aesop.body import skeleton as sk
+from aesop.exports.rig import Rig
+from aesop.render.lines import polyline
+from aesop.render.viewport import Viewport
+
+# Bones as chains of blobs: the two joints, the radius in metres, and how many blobs.
+_BONES = (
+    (sk.PELVIS, sk.SPINE2, 0.13, 3), (sk.SPINE2, sk.NECK, 0.14, 3),
+    (sk.LEFT_HIP, sk.LEFT_KNEE, 0.07, 6), (sk.RIGHT_HIP, sk.RIGHT_KNEE, 0.07, 6),
+    (sk.LEFT_KNEE, sk.LEFT_ANKLE, 0.05, 8), (sk.RIGHT_KNEE, sk.RIGHT_ANKLE, 0.05, 8),
+    (sk.LEFT_SHOULDER, sk.LEFT_ELBOW, 0.045, 5), (sk.RIGHT_SHOULDER, sk.RIGHT_ELBOW, 0.045, 5),
+    (sk.LEFT_ELBOW, sk.LEFT_WRIST, 0.04, 5), (sk.RIGHT_ELBOW, sk.RIGHT_WRIST, 0.04, 5),
+)  # fmt: skip
+# Blobs that ride on one joint: the joint, the offset from it, and the radius.
+_RIDERS = (
+    *((sk.HEAD, (0, y, 0.01), 0.085) for y in (0.04, 0.11)),
+    *((foot, (0, 0, z), 0.052) for foot in (sk.LEFT_FOOT, sk.RIGHT_FOOT) for z in (-0.14, -0.09, -0.04, 0.01)),
+    *((wrist, (x, 0, 0), 0.045) for wrist, x in ((sk.LEFT_WRIST, 0.08), (sk.RIGHT_WRIST, -0.08))),
+)
+_TEXELS = 160
+_PENUMBRA = 0.025  # metres of blur for each metre above the floor
+_CONTACT_HEIGHT = 0.12  # metres over which the dark patch under a limb fades as it lifts
+_DARKEST = 0.55  # share of the floor's tone that the deepest shadow takes
+_MAX_SAMPLES = 25_000  # a shadow that fills more pixels is soft enough to be enlarged from fewer
+
+
+class Shadow:
+    """One frame's shadow, as a picture of the floor that any view can look at."""
+
+    def __init__(self, rig: Rig, frame: int, floor: float, sun: Array) -> None:
+        centres, radii = _blobs(rig, frame)
+        heights = np.maximum(centres[:, 1] - floor, 0)
+        below = centres[:, ::2]
+        cast = below - heights[:, None] * sun[::2] / sun[1]
+        contact = np.exp(-np.maximum(heights - radii, 0) / (_CONTACT_HEIGHT * rig.scale))
+        blur = np.hypot(0.62 * radii, _PENUMBRA * heights)
+        spots, sigmas = np.concatenate([cast, below]), np.concatenate([blur, 0.8 * radii + 0.3 * heights])
+        strengths = np.concatenate([0.6 * (0.62 * radii / blur) ** 1.5, 0.4 * contact])
+        matters = strengths > 0.004
+        matters[: len(cast)] = True
+        spots, sigmas, strengths = spots[matters], sigmas[matters, None], strengths[matters, None]
+
+        low, high = (spots - 3 * sigmas).min(axis=0), (spots + 3 * sigmas).max(axis=0)
+        texel = (high - low) / _TEXELS
+        grid = low[:, None, None] + (np.arange(_TEXELS) + 0.5) * texel[:, None, None]
+        along_x, along_z = np.exp(-0.5 * np.minimum(((grid - spots.T[..., None]) / sigmas) ** 2, 60), dtype=np.float32)
+        density = along_z.T @ (along_x * strengths.astype(np.float32))
+        self._darkness = Image.fromarray((255 * _DARKEST * (1 - np.exp(-density))).astype(np.uint8))
+        self._origin = np.array([low[0], floor, low[1]])
+        self._texel_axes = np.array([[texel[0], 0, 0], [0, 0, texel[1]]])
+
+    def darken(self, tones: Array, view: Viewport) -> None:
+        if view.position[1] <= self._origin[1]:
+            return
+        box = self._box(view)
+        if box is None:
+            return
+        left, top, right, bottom = box
+        size = right - left, bottom - top
+        reduction = max(1.0, np.sqrt(size[0] * size[1] / _MAX_SAMPLES))
+        samples = int(np.ceil(size[0] / reduction)), int(np.ceil(size[1] / reduction))
+        sample_to_pixel = np.array([[size[0] / samples[0], 0, left], [0, size[1] / samples[1], top], [0, 0, 1]])
+        texel_to_pixel = np.column_stack([view.projection @ self._texel_axes.T, view.homogeneous(self._origin)])
+        to_texel = np.linalg.solve(texel_to_pixel, sample_to_pixel)
+        coefficients = (to_texel / (to_texel[2, 2] or 1e-12)).ravel()[:8].tolist()
+        seen = self._darkness.transform(samples, Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BILINEAR)
+        # The same map also lands rays that rise, on the floor behind the camera.
+        falls = (
+            to_texel[2, 0] * np.arange(samples[0]) + (to_texel[2, 1] * np.arange(samples[1])[:, None]) > -to_texel[2, 2]
+        )
+        darkness = np.asarray(Image.fromarray(np.asarray(seen) * falls).resize(size, Image.Resampling.BILINEAR))
+        part = tones[top:bottom, left:right]
+        part -= (part * darkness.astype(np.uint16) >> 8).astype(np.uint8)
+
+    def _box(self, view: Viewport) -> tuple[int, int, int, int] | None:
+        """Left, top, right and bottom of the pixels that can see the shadow."""
+        outline = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]) * _TEXELS
+        points = view.homogeneous(self._origin + outline @ self._texel_axes)
+        size = np.array([view.width, view.height])
+        # Clipping to a far larger picture keeps the edges of a shadow that surrounds the real one.
+        pixels = view.clip(polyline(points), margin=1e9)[0].reshape(-1, 2)
+        if not len(pixels):
+            return None
+        low, high = (np.clip(bound, 0, size).astype(int) for bound in (pixels.min(axis=0), pixels.max(axis=0) + 1))
+        return (*low.tolist(), *high.tolist()) if (high > low).all() else None
+
+
+def _blobs(rig: Rig, frame: int) -> tuple[Array, Array]:
+    """(N, 3) centres and (N,) radii."""
+    positions, rotations = rig.positions[frame], rig.rotations[frame]
+    along_bones = _BONE_WEIGHTS @ positions
+    riding = positions[_RIDER_JOINTS] + rig.scale * (rotations[_RIDER_JOINTS] @ _RIDER_OFFSETS[..., None])[..., 0]
+    return np.concatenate([along_bones, riding]), rig.scale * _RADII
+
+
+_BONE_WEIGHTS = np.concatenate([np.linspace(np.eye(22)[a], np.eye(22)[b], n, endpoint=False) for a, b, _, n in _BONES])
+_RIDER_JOINTS, _RIDER_OFFSETS, _RIDER_RADII = map(np.array, zip(*_RIDERS, strict=True))
+_RADII = np.concatenate([*([radius] * count for _, _, radius, count in _BONES), _RIDER_RADII])

@@ -1,0 +1,69 @@
+"""The actor in a lit studio, seen from anywhere."""
+
+import numpy as np
+
+from aesop.arrays import Array, turn_about_y, unit
+from aesop.body import skeleton as sk
+from aesop.camera.track import Camera
+from aesop.exports.mannequin import COLOURS, mannequin
+from aesop.exports.rig import Rig
+from aesop.render.backdrop import PALETTE, backdrop_tones
+from aesop.render.lines import draw_lines, polyline
+from aesop.render.shadow import Shadow
+from aesop.render.solid import Solid
+from aesop.render.viewport import Viewport
+from aesop.shot import Shot
+
+_SUN_FROM = unit(np.array([0.75, 1.25, 0.65]))  # right of, above and behind a camera that looks along −Z
+_MIN_VISIBILITY = 14.0  # metres
+_DOME_RADIUS = 30.0  # metres beyond everything that moves
+_DOME_COLOUR = (255, 255, 255)
+_DETAIL_STEPS = (300, 1700)  # pixels that the actor's stature would fill, past which the mannequin is made finer
+
+
+class Studio:
+    """Holds what every frame of a shot shares. `height` is that of the camera's pictures, in pixels."""
+
+    def __init__(self, shot: Shot, height: int) -> None:
+        self.rig = Rig.fit(shot.actor)
+        self.figure = self.figure_for(shot.camera, height)
+        self.floor = shot.actor.floor
+        self.sun = turn_about_y(_SUN_FROM, float(np.median(shot.camera.angles[0])))
+        pelvis = self.rig.positions[:, sk.PELVIS]
+        self._visibility = max(_MIN_VISIBILITY, 3 * np.linalg.norm(shot.camera.position - pelvis, axis=1).max())
+        centre = np.array([pelvis[:, 0].mean(), self.floor, pelvis[:, 2].mean()])
+        reach = np.linalg.norm(np.concatenate([pelvis, shot.camera.position]) - centre, axis=1).max()
+        self._dome = centre + (reach + _DOME_RADIUS) * _unit_dome()
+        self._shadow: tuple[int, Shadow] | None = None
+        self._backdrops: dict[tuple[int, int], tuple[object, Array]] = {}
+
+    def picture(self, view: Viewport, frame: int) -> Array:
+        canvas = self.ground(view, frame)
+        draw_lines(canvas, view, self._dome, _DOME_COLOUR, max(1.0, view.height / 720), opacity=0.2)
+        self.figure.paint(canvas, view, self.rig.skinning(frame), self.sun)
+        return canvas
+
+    def ground(self, view: Viewport, frame: int) -> Array:
+        """A canvas with the floor, the sky and the actor's shadow."""
+        size = view.width, view.height
+        if size not in self._backdrops or self._backdrops[size][0] != view.key:
+            self._backdrops[size] = view.key, backdrop_tones(view, self.floor, self._visibility)
+        if self._shadow is None or self._shadow[0] != frame:
+            self._shadow = frame, Shadow(self.rig, frame, self.floor, self.sun)
+        tones = self._backdrops[size][1].copy()
+        self._shadow[1].darken(tones, view)
+        return PALETTE.take(tones, mode="wrap")
+
+    def figure_for(self, camera: Camera, height: int) -> Solid:
+        """The mannequin, with no more triangles than the closest of this camera's pictures can show."""
+        distances = np.linalg.norm(self.rig.positions - camera.position[:, None], axis=-1).min(axis=1)
+        covered = max((2 * np.tan(camera.fov_y / 2) * distances).min(), 1e-6)
+        detail = 1 + int(np.searchsorted(_DETAIL_STEPS, height * self.rig.scale * sk.REST_STATURE / covered))
+        return Solid(mannequin(self.rig, detail), COLOURS.values())
+
+
+def _unit_dome() -> Array:
+    """(N, 2, 3) faint lines overhead, which show a pan, tilt or zoom when no floor is in view."""
+    azimuth, elevation = np.radians(np.arange(0, 361, 10)), np.radians(np.arange(0, 81, 10))[:, None]
+    points = turn_about_y(np.stack([0 * elevation, np.sin(elevation), np.cos(elevation)], axis=-1), azimuth)
+    return np.concatenate([polyline(points[1:]), polyline(points[:, 1:].swapaxes(0, 1))])
