@@ -6,6 +6,8 @@ from aesop.arrays import Array, smooth
 from aesop.body import skeleton as sk
 from aesop.body.spans import around
 
+HIPS = [sk.LEFT_HIP, sk.RIGHT_HIP]
+KNEES = [sk.LEFT_KNEE, sk.RIGHT_KNEE]
 ANKLES = [sk.LEFT_ANKLE, sk.RIGHT_ANKLE]
 BALLS = [sk.LEFT_FOOT, sk.RIGHT_FOOT]
 GROUND_AXES = [0, 2]

@@ -8,8 +8,8 @@ from aesop.arrays import Array, smooth, turn_about_y
 from aesop.body import skeleton as sk
 from aesop.body.bones import bone_lengths, with_bone_lengths
 from aesop.body.contact import ANKLES, ground_speeds
+from aesop.body.kinematics import headings
 from aesop.body.motion import Motion
-from aesop.body.pose import facing
 
 _CYCLE_SECONDS = (0.5, 2.0)  # two steps, from a sprint to a stroll
 _SLOWEST = 0.35  # m/s
@@ -38,11 +38,6 @@ def stitch_gait(motion: Motion, seconds: float, turn: float) -> Motion | None:
     return replace(motion, positions=with_bone_lengths(bent, bone_lengths(cycle)))
 
 
-def _headings(positions: Array) -> Array:
-    forward = facing(positions)
-    return np.unwrap(np.arctan2(forward[:, 0], forward[:, 2]))
-
-
 def _best_cycle(motion: Motion) -> Array | None:
     """(N + 1, 22, 3) frames of the cycle that closes best; the last repeats the first, one stride on."""
     positions, fps = motion.positions, motion.fps
@@ -51,7 +46,7 @@ def _best_cycle(motion: Motion) -> Array | None:
         return None
     path = positions[:, sk.PELVIS] * [1, 0, 1]
     top_speed = np.percentile(ground_speeds(smooth(path, 0.2 * fps), fps), 90)
-    heading = _headings(positions)
+    heading = headings(positions)
     poses = turn_about_y(positions - path[:, None], -heading[:, None])
     velocities = turn_about_y(np.gradient(positions, axis=0) * fps, -heading[:, None])
     states = np.concatenate([poses, _SEAM_LOOKAHEAD * velocities], axis=1).reshape(len(positions), -1)
@@ -85,7 +80,7 @@ def _loop(cycle: Array) -> tuple[Array, float, float]:
     start, end = cycle[[0, -1], sk.PELVIS] * [1, 0, 1]
     stride = end - start
     bearing = float(np.arctan2(stride[0], stride[2]))
-    heading = _headings(cycle)
+    heading = headings(cycle)
     drift = (heading[-1] - heading[0]) * (progress - 0.5)
     poses = turn_about_y(cycle - (start + progress * stride)[:, None], -bearing - drift)
     poses = (poses - (progress - 0.5)[..., None] * (poses[-1] - poses[0]))[:-1]
