@@ -50,6 +50,9 @@ def check_outputs(args: argparse.Namespace) -> None:
     """Refuse what `save_outputs` could not do, before any slow work."""
     options = _options(args)
     formats = [format_for(path) for path in args.outputs]
+    motion = getattr(args, "motion", None)
+    if motion and Path(motion).resolve() in [path.resolve() for path in args.outputs]:
+        raise AesopError(f"{motion}: this output would replace the motion that is being read")
     if options.frames is not None and not any(found.takes_frames for found in formats):
         endings = ", ".join(ending for ending, found in FORMATS.items() if found.takes_frames)
         raise AesopError(f"--frames applies only to {endings}; --fps sets the rate of the other formats")

@@ -4,7 +4,6 @@ import struct
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Self
 
 import numpy as np
 
@@ -29,14 +28,14 @@ Value = bool | int | np.int64 | float | str | bytes | Array  # an int is 32 bits
 class Record:
     name: str
     values: tuple[Value, ...] = ()
-    children: list[Self] = field(default_factory=list)
+    children: list["Record"] = field(default_factory=list)
 
-    def add(self, name: str, *values: Value) -> Self:
+    def add(self, name: str, *values: Value) -> "Record":
         """Append a child and return it."""
-        self.children.append(type(self)(name, values))
+        self.children.append(Record(name, values))
         return self.children[-1]
 
-    def fill(self, **children: Value) -> Self:
+    def fill(self, **children: Value) -> "Record":
         """Append children that hold one value each, and return this record."""
         for name, value in children.items():
             self.add(name, value)
@@ -63,13 +62,13 @@ def _append(data: bytearray, record: Record) -> None:
 
 
 def _value(value: Value) -> bytes:
+    if isinstance(value, np.int64):
+        return struct.pack("<cq", b"L", value)
     match value:
         case bool():
             return struct.pack("<c?", b"C", value)
         case int():
             return struct.pack("<ci", b"I", value)
-        case np.int64():
-            return struct.pack("<cq", b"L", value)
         case float():
             return struct.pack("<cd", b"D", value)
         case str():

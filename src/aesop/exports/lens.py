@@ -12,3 +12,8 @@ def film_back_mm(sensor: float, aspect: float) -> tuple[float, float]:
 
 def focal_length_mm(fov_y: Array, sensor: float, aspect: float) -> Array:
     return film_back_mm(sensor, aspect)[1] / (2 * np.tan(fov_y / 2))
+
+
+def field_of_view(focal_mm: float, sensor: float, aspect: float) -> float:
+    """The vertical field of view, in radians, of a lens."""
+    return float(2 * np.arctan(film_back_mm(sensor, aspect)[1] / (2 * focal_mm)))

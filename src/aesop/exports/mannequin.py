@@ -98,11 +98,12 @@ class _Builder:
         yield origin + self._solid(_NOSE, 6), weights, SKIN
 
         hairline = np.interp(np.minimum(azimuth, 2 * np.pi - azimuth), np.radians(_HAIRLINE[0]), _HAIRLINE[1])
-        rise = np.sin(np.linspace(0, np.pi / 2, 6 * self.detail))[:, None]
+        for _ in range(self.detail**2):
+            hairline = (np.roll(hairline, 1) + 2 * hairline + np.roll(hairline, -1)) / 4
+        rise = ease(np.linspace(0, 1, 7 * self.detail))[:, None]
         scalp = loft(_sections_at(skull, hairline + rise * (skull[-1, 0] - hairline)), azimuth)
-        scalp[-1] = (0, skull[-1, 0], skull[-1, 3])
-        centre = np.array([0, 0.09, 0])
-        yield origin + centre + (scalp - centre) * 1.04, weights, HAIR
+        centre, fullness = np.array([0, 0.09, 0]), 1.008 + 0.034 * np.sqrt(np.minimum(4 * rise, 1))
+        yield origin + centre + (scalp - centre) * fullness[..., None], weights, HAIR
 
         def feature(x: float, y: float, size: tuple[float, float], bend: float, material: int, layer: int = 1) -> _Part:
             return origin + self._decal(skull, (x, y), size, bend, layer * _DECAL_LIFT), weights, material

@@ -1,6 +1,7 @@
 """The project's own format, from which every other can be written again."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,8 @@ def write(shot: Shot, path: Path, options: Options) -> None:
 
 def read(path: Path) -> Shot:
     try:
-        return _parse(_load(path))
+        with np.errstate(all="ignore"):  # absurd numbers overflow on their way to the check that names them
+            return _parse(_load(path))
     except AesopError as error:
         raise AesopError(f"{path}: {error}") from None
 
@@ -112,6 +114,10 @@ def _parse(document: Any) -> Shot:
     )
     shot = from_space(shot, file_space(shot, space))
     shot.check()
+    if document.get("floor") is None:
+        from aesop.readers.world import estimate_floor
+
+        shot = replace(shot, actor=replace(shot.actor, floor=estimate_floor(shot.actor.positions)))
     return shot
 
 
@@ -123,6 +129,8 @@ def _get(document: dict[str, Any], key: str, kind: type, default: Any = _REQUIRE
         if default is _REQUIRED:
             raise AesopError(f"{key} is missing")
         return default
+    if kind is int and isinstance(value, float) and value.is_integer():
+        return int(value)
     if not isinstance(value, kind) or isinstance(value, bool):
         raise AesopError(f"{key} must be {_KINDS.get(kind, 'numeric')}")
     return value

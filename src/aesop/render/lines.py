@@ -24,6 +24,8 @@ def draw_lines(
     canvas: Array, view: Viewport, segments: Array, colour: Colour, width: float = 1.0, opacity: float = 1.0
 ) -> None:
     """Draw (N, 2, 3) world segments, `width` pixels wide."""
+    if not len(segments):
+        return
     walk = _walk(view, view.homogeneous(segments))
     half = width / 2 * np.hypot(1, walk.slope)
     pixel = np.floor(walk.across - half).astype(int) + np.arange(int(width * np.sqrt(2)) + 2)[:, None]

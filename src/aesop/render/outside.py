@@ -23,7 +23,7 @@ _FILL = 0.8  # share of the picture that the action may span
 _MAX_RETREAT = 1.9  # how much farther a fixed view may stand than one that travels with the action
 _FOLLOW_SECONDS = 1.0
 _FIT_FRAMES = 40
-_PATH_POINTS = 400
+_PATH_POINTS = 240
 _PROP_SIZE = 0.075  # of the distance from the viewer, so that the camera is as easy to see in any shot
 _RECTANGLE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 

@@ -18,6 +18,7 @@ _FRACTION_BITS = 12
 _LOW_BITS = SHADE_BITS + _FRACTION_BITS
 _NEARNESS_STEPS = 2.0**37  # at the near plane; leaves the integer a bit to spare
 _TINY = 1e-30
+_CENTRE = 0.5 + np.pi * 1e-7  # of a pixel; a hair off, so that a symmetrical view puts no corner exactly on a sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +75,9 @@ def rasterise(view: Viewport, points: Array, corners: Array, shades: Array, base
     if not len(owner):
         return Raster((slice(0, 0), slice(0, 0)), np.zeros((0, 0), np.int64), front)
 
-    ends = np.array([left + 0.5, left + widths - 0.5])
+    ends = np.array([left, left + widths - 1]) + _CENTRE
     near_ends, shade_ends = (
-        p[0][owner] * ends + (p[1][owner] * (row + 0.5) + p[2][owner]) for p in (nearness, shade_plane)
+        p[0][owner] * ends + (p[1][owner] * (row + _CENTRE) + p[2][owner]) for p in (nearness, shade_plane)
     )
     near_ends = np.clip(near_ends, 1 / _NEARNESS_STEPS, 1)
     shade_ends = np.clip(shade_ends / near_ends, shades.min(), shades.max()) + bases[drawn][owner]
@@ -99,7 +100,7 @@ def rasterise(view: Viewport, points: Array, corners: Array, shades: Array, base
 def _spans(view: Viewport, edges: Array, top: Array, heights: Array) -> tuple[Array, Array, Array, Array]:
     """For each row that a triangle covers: the triangle, the row, the first column and the number of columns."""
     row = runs(top, heights)
-    centre = row + 0.5
+    centre = row + _CENTRE
     left, right = np.zeros(len(row)), np.full(len(row), float(view.width))
     for a, b, c in edges.swapaxes(0, 1):
         a = np.where(np.abs(a) < _TINY, np.copysign(_TINY, b), a)
@@ -115,4 +116,4 @@ def _spans(view: Viewport, edges: Array, top: Array, heights: Array) -> tuple[Ar
 
 def _first_pixel(coordinates: Array, size: int) -> Array:
     """The first pixel whose centre is at or past each coordinate."""
-    return np.ceil(np.clip(coordinates, 0, size) - 0.5).astype(np.int64)
+    return np.ceil(np.clip(coordinates, 0, size) - _CENTRE).astype(np.int64)

@@ -8,14 +8,18 @@ import av
 from av.video.reformatter import Colorspace, VideoReformatter
 
 from aesop.arrays import Array
+from aesop.errors import AesopError
 from aesop.render.canvas import channels
 
+MAX_WIDTH = 8192  # pixels; the most that H.264 players are expected to take
 _BT709 = 1  # the code for HD video's primaries, transfer curve and matrix alike
 _MAX_RATE_DENOMINATOR = 1001  # keeps 29.97 and 23.976 exact
 
 
 def write_video(path: Path, canvases: Iterable[Array], size: tuple[int, int], fps: float, quality: int = 21) -> None:
     """`quality` is x264's rate factor: lower is better."""
+    if size[0] > MAX_WIDTH:
+        raise AesopError(f"the video would be {size[0]} pixels wide, and the limit is {MAX_WIDTH}; lower its height")
     rate = Fraction(fps).limit_denominator(_MAX_RATE_DENOMINATOR) or Fraction(1, _MAX_RATE_DENOMINATOR)
     reformatter = VideoReformatter()
     # An absolute path cannot be mistaken for one of FFmpeg's protocols, as "tcp:take.mp4" would be.

@@ -1,6 +1,7 @@
 """One frame's view of the world, in pixels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -32,7 +33,7 @@ class Viewport:
         """Equal for viewports that see the same."""
         return self.position.tobytes(), self.matrix.tobytes(), self.fov_y, self.width, self.height
 
-    @property
+    @cached_property
     def projection(self) -> Array:
         """(3, 3) from a world offset to (x · depth, y · depth, depth)."""
         focal = self.height / 2 / np.tan(self.fov_y / 2)
@@ -40,14 +41,16 @@ class Viewport:
 
     def homogeneous(self, points: Array) -> Array:
         """(..., 3) world points to (x · depth, y · depth, depth)."""
-        return (points - self.position) @ self.projection.T
+        return ((points - self.position).reshape(-1, 3) @ self.projection.T).reshape(points.shape)
 
     def clip(self, segments: Array, margin: float = 0.0) -> tuple[Array, Array]:
         """The (M, 2, 2) pixel ends of what is in view of (N, 2, 3) homogeneous segments, and which (M,) those are."""
-        x, y, depth = np.moveaxis(segments, -1, 0)
+        x, y, depth = np.ascontiguousarray(segments.T)
         right, bottom = self.width + margin, self.height + margin
         inside = np.array([depth - NEAR, x + margin * depth, y + margin * depth, right * depth - x, bottom * depth - y])
-        start, end = inside[..., 0], inside[..., 1]
+        if (inside >= 0).all():
+            return segments[..., :2] / segments[..., 2:], np.arange(len(segments))
+        start, end = inside[:, 0], inside[:, 1]
         crossing = start / np.where(start == end, 1, start - end)
         enter, leave = np.where(start < 0, crossing, 0).max(axis=0), np.where(end < 0, crossing, 1).min(axis=0)
         kept = np.flatnonzero((enter < leave) & ((start >= 0) | (end >= 0)).all(axis=0))

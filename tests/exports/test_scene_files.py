@@ -1,0 +1,133 @@
+"""GLB, USD and FBX, each read back by code that shares nothing with its writer."""
+
+import json
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from pygltflib import GLTF2
+from scipy.spatial.transform import Rotation
+
+from aesop.body.skeleton import JOINT_NAMES
+
+from .samples import AWKWARD_TEXT, expected_in, forward_kinematics, standing_shot, wandering_shot
+
+SHOT = wandering_shot(stretch=0.1)
+spaces = pytest.mark.parametrize("space", ["shot", "source"])
+
+
+def gltf_array(gltf, index):
+    accessor = gltf.accessors[index]
+    view = gltf.bufferViews[accessor.bufferView]
+    data = gltf.binary_blob()[view.byteOffset : view.byteOffset + view.byteLength]
+    return np.frombuffer(data, {5126: "<f4", 5123: "<u2"}[accessor.componentType]).reshape(accessor.count, -1).copy()
+
+
+@spaces
+def test_glb_holds_the_joints_the_camera_and_the_zoom(tmp_path, space):
+    SHOT.save(tmp_path / "shot.glb", space=space)
+    gltf, (joints, position, matrix, times) = GLTF2.load(tmp_path / "shot.glb"), expected_in(SHOT, space)
+    (animation,) = gltf.animations
+    curves = {
+        (c.target.node, c.target.path): gltf_array(gltf, animation.samplers[c.sampler].output)
+        for c in animation.channels
+    }
+    nodes = gltf.skins[0].joints
+    assert tuple(gltf.nodes[node].name for node in nodes) == JOINT_NAMES
+    parents = [next((i for i, other in enumerate(nodes) if node in gltf.nodes[other].children), -1) for node in nodes]
+    translations = [curves[node, "translation"] for node in nodes]
+    found = forward_kinematics(translations, [Rotation.from_quat(curves[node, "rotation"]) for node in nodes], parents)
+    np.testing.assert_allclose(found, joints, atol=1e-6 * np.abs(joints).max())
+
+    camera = next(index for index, node in enumerate(gltf.nodes) if node.camera == 0)
+    np.testing.assert_allclose(curves[camera, "translation"], position, rtol=1e-6)
+    np.testing.assert_allclose(Rotation.from_quat(curves[camera, "rotation"]).as_matrix(), matrix, atol=1e-6)
+    np.testing.assert_allclose(curves[None, "pointer"][:, 0], SHOT.camera.fov_y, rtol=1e-6)
+    np.testing.assert_allclose(gltf_array(gltf, animation.samplers[0].input)[:, 0], times, rtol=1e-6)
+    assert (gltf.extensionsUsed, gltf.extensionsRequired) == (["KHR_animation_pointer"], [])
+    assert gltf.asset.extras["request"]["prompt"] == AWKWARD_TEXT
+    for primitive in gltf.meshes[0].primitives:
+        np.testing.assert_allclose(gltf_array(gltf, primitive.attributes.WEIGHTS_0).sum(axis=1), 1, atol=1e-6)
+
+
+def test_a_camera_only_glb_with_a_fixed_lens_needs_no_mesh_and_no_extension(tmp_path):
+    standing_shot((0, 1, 4), frames=3).save(tmp_path / "shot.glb", camera_only=True)
+    gltf = GLTF2.load(tmp_path / "shot.glb")
+    assert (len(gltf.nodes), gltf.meshes, gltf.extensionsUsed) == (1, [], [])
+    assert gltf.cameras[0].perspective.yfov == pytest.approx(0.7)
+
+
+@pytest.mark.parametrize(("space", "suffix"), [("shot", ".usda"), ("source", ".usdc")])
+def test_usd_holds_the_joints_the_camera_and_the_zoom(tmp_path, space, suffix):
+    pytest.importorskip("pxr", reason="needs the usd extra")
+    from pxr import Gf, Usd, UsdGeom, UsdSkel
+
+    SHOT.save(path := tmp_path / f"shot{suffix}", space=space)
+    stage, (joints, position, matrix, times) = Usd.Stage.Open(str(path)), expected_in(SHOT, space, 100)
+    skeleton = UsdSkel.Cache().GetSkelQuery(UsdSkel.Skeleton(stage.GetPrimAtPath("/Shot/Actor/Skeleton")))
+    codes = times * stage.GetTimeCodesPerSecond()
+    assert (stage.GetStartTimeCode(), stage.GetEndTimeCode()) == pytest.approx((codes[0], codes[-1]))
+    for frame, code in enumerate(codes):
+        found = np.array(skeleton.ComputeJointSkelTransforms(code))[:, 3, :3]
+        np.testing.assert_allclose(found, joints[frame], atol=1e-3)
+        camera = UsdGeom.Camera(stage.GetPrimAtPath("/Shot/Camera")).GetCamera(code)
+        np.testing.assert_allclose(np.array(camera.transform)[:, :3], [*matrix[frame].T, position[frame]], atol=1e-6)
+        assert np.radians(camera.GetFieldOfView(Gf.Camera.FOVVertical)) == pytest.approx(SHOT.camera.fov_y[frame])
+        assert camera.aspectRatio == pytest.approx(SHOT.aspect)
+    assert json.loads(stage.GetRootLayer().customLayerData["aesop"])["request"]["prompt"] == AWKWARD_TEXT
+
+
+def fbx_records(data, at):
+    """(name, values, children) for each record from byte `at`."""
+    while (head := struct.unpack_from("<IIIB", data, at))[0]:
+        end, count, _, length = head
+        name, at, values = data[at + 13 : at + 13 + length].decode(), at + 13 + length, []
+        for _ in range(count):
+            code, at = chr(data[at]), at + 1
+            if code in "CILD":
+                layout = {"C": "<?", "I": "<i", "L": "<q", "D": "<d"}[code]
+                value, size = struct.unpack_from(layout, data, at)[0], struct.calcsize(layout)
+            elif code in "SR":
+                size = 4 + struct.unpack_from("<I", data, at)[0]
+                value = data[at + 4 : at + size].decode("latin-1")
+            else:
+                size = 12 + struct.unpack_from("<I", data, at + 8)[0]
+                value = np.frombuffer(zlib.decompress(data[at + 12 : at + size]), {"l": "<i8"}.get(code, code)).copy()
+            values.append(value)
+            at += size
+        yield name, values, list(fbx_records(data, at)) if at < end else []
+        at = end
+
+
+@spaces
+@pytest.mark.parametrize("aspect", [2.39, 9 / 16])
+def test_fbx_holds_the_joints_the_camera_and_the_zoom(tmp_path, space, aspect):
+    wandering_shot(stretch=0.1, aspect=aspect).save(path := tmp_path / "shot.fbx", space=space, sensor=24.89)
+    joints, position, matrix, times = expected_in(SHOT, space, 100)
+    top = {name: children for name, _, children in fbx_records(path.read_bytes(), 27)}
+    ids = {values[1].replace("\0\1", " "): values[0] for _, values, _ in top["Objects"]}
+    objects = {values[0]: {child[0]: child for child in children} for _, values, children in top["Objects"]}
+    links = {(values[2], values[3]): values[1] for _, values, _ in top["Connections"] if values[0] == "OP"}
+
+    def keys(owner, name, channels="XYZ", field="KeyValueFloat"):
+        return np.transpose([objects[links[links[ids[owner], name], f"d|{c}"]][field][1][0] for c in channels])
+
+    def settings(owner):
+        return {values[0]: values[4] for _, values, _ in objects[ids[owner]]["Properties70"][2]}
+
+    bones = [f"{name} Model" for name in JOINT_NAMES]
+    turns = [Rotation.from_euler("xyz", keys(bone, "Lcl Rotation"), degrees=True) for bone in bones]
+    found = forward_kinematics([keys(bone, "Lcl Translation") for bone in bones], turns)
+    np.testing.assert_allclose(found, joints, atol=1e-3)
+
+    assert settings("Camera Model")["RotationOrder"] == 1
+    turn = Rotation.from_euler("xzy", keys("Camera Model", "Lcl Rotation", "XZY"), degrees=True)
+    np.testing.assert_allclose(turn.apply([1, 0, 0]), -matrix[:, :, 2], atol=1e-5)
+    np.testing.assert_allclose(turn.apply([0, 1, 0]), matrix[:, :, 1], atol=1e-5)
+    np.testing.assert_allclose(keys("Camera Model", "Lcl Translation"), position, rtol=1e-6)
+    np.testing.assert_allclose(keys("Camera Model", "Lcl Translation", "X", "KeyTime")[:, 0] / 46_186_158_000, times)
+    film, focal = settings("Camera NodeAttribute"), keys("Camera NodeAttribute", "FocalLength", ["FocalLength"])[:, 0]
+    assert 25.4 * film["FilmWidth"] == pytest.approx(24.89)
+    np.testing.assert_allclose(2 * np.arctan(25.4 * film["FilmHeight"] / 2 / focal), SHOT.camera.fov_y, rtol=1e-6)
+    assert json.loads(settings("Camera Model")["aesop"])["request"]["prompt"] == AWKWARD_TEXT
