@@ -22,6 +22,7 @@ _REPAIRABLE_SECONDS = 0.25
 _TRUSTED_SECONDS = 2.0  # less than this between two breaks is taken to be the glitch itself
 _FLOOR_PERCENTILE = 10
 _PROP_HEIGHT = 0.11  # m
+_PERCHED_SECONDS = 0.2  # at rest above the floor, which is longer than the top of a jump
 _SLIDING_SPEED = 0.35  # m/s
 _SLIDING_SECONDS = 0.9  # longer than a running stride, in which some joint must come to rest
 _SUPPORT_HEIGHT = 0.12  # m; a joint this low may be carrying weight
@@ -108,6 +109,8 @@ def _unsupported(positions: Array) -> Array:
     lowest = gaps.min(axis=1, keepdims=True)
     supports = gaps < lowest + _SUPPORT_HEIGHT
     off_floor = lasting(np.abs(lowest[:, 0]) > _PROP_HEIGHT, LONGEST_FLIGHT * FPS)
+    resting = np.linalg.norm(np.gradient(positions, axis=0), axis=-1) * FPS < _SLIDING_SPEED
+    off_floor |= lasting((lowest[:, 0] > _PROP_HEIGHT) & (resting & supports).any(axis=1), _PERCHED_SECONDS * FPS)
 
     slowest = np.where(supports[1:], ground_speeds(positions, FPS), np.inf).min(axis=1)
     sliding = lasting(np.append(slowest, slowest[-1]) > _SLIDING_SPEED, _SLIDING_SECONDS * FPS)
