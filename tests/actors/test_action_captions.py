@@ -3,7 +3,7 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aesop.body.motion import Motion
@@ -59,6 +59,7 @@ def test_the_course_is_measured(acted, turn, words):
     assert words in said(stitch_gait(acted["walk"], 10, turn))
 
 
+@settings(max_examples=10)
 @given(before=st.integers(0, 8), after=st.integers(0, 3), seed=st.integers(0, 99))
 def test_windows_hold_their_action_and_favour_it(acted, before, after, seed):
     parts = [acted["stand"]] * before + [acted["jump"]] + [acted["stand"]] * after

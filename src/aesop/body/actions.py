@@ -56,7 +56,7 @@ _WAVING_HAND, _WAVE_SPEED = -0.12, 0.22  # height above the shoulder, and mean s
 _RAISED_HANDS = 0.2  # above the shoulders
 _HANGING_HAND = -0.22
 _DANCING_ARMS, _DANCING_LEGS = 0.45, 0.3  # mean speeds about the pelvis
-_IDLE_ARMS, _IDLE_LEGS = 0.45, 0.15
+_IDLE_ARMS, _IDLE_FEET = 0.45, 0.15
 
 
 def performed(motion: Motion) -> set[str]:
@@ -216,7 +216,8 @@ def _manners(body: Kinematics, found: dict[str, Array]) -> dict[str, Array]:
     """Standing is the lack of any action, and dancing is lasting work of arms and legs that no other explains."""
     arms, legs = (body.average(body.joint_speeds[:, ends].mean(axis=1), 0.4) for ends in (WRISTS, ANKLES))
     erect = (body.lean < _UPRIGHT) & (body.pelvis_height > _SEAT_HEIGHT)
-    idle = erect & (body.speed < _RESTING_SPEED) & (arms < _IDLE_ARMS) & (legs < _IDLE_LEGS)
+    feet = body.average(np.linalg.norm(body.rate(body.joints[:, ANKLES]), axis=-1).mean(axis=1), 0.4)
+    idle = erect & (body.speed < _RESTING_SPEED) & (arms < _IDLE_ARMS) & (feet < _IDLE_FEET)
     striking = body.near(found["punch"] | found["tumble"], 0.8).max(axis=-1)
     leaping = body.near(found["jump"] | found["kick"] | found["throw"], 0.6).max(axis=-1)
     hanging = body.average(body.arms[..., 1].max(axis=1), 0.4) < _HANGING_HAND

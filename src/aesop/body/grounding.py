@@ -6,7 +6,6 @@ from aesop.arrays import Array, ease, smooth, unit
 from aesop.body import skeleton as sk
 from aesop.body.bones import bone_lengths, with_bone_lengths
 from aesop.body.contact import ANKLES, BALLS, HIPS, KNEES, clearances, local_floor
-from aesop.body.pose import facing
 from aesop.body.spans import around, spans
 
 _ABOVE_SHINS = [joint for joint in range(22) if joint not in ANKLES + BALLS]
@@ -180,7 +179,9 @@ def _reach(body: Array, ankles: Array, lengths: Array) -> tuple[Array, Array]:
     distance = np.maximum((_STRAIGHTEST_LEG - slack) * (thigh + shin), abs(thigh - shin) + 1e-6)
     along = (distance**2 + thigh**2 - shin**2) / (2 * distance)
 
-    toes = unit(unit(body[:, BALLS] - body[:, ANKLES]) + facing(body)[:, None])
+    # A knee bends across the line of the hips, or towards the toes once the leg is raised along that line.
+    hinged = np.cross(axis, unit(hips[:, :1] - hips[:, 1:]))
+    toes = unit(hinged + unit(body[:, BALLS] - body[:, ANKLES]) / 2)
     bend = body[:, KNEES] - (hips + thigh / (thigh + shin) * (body[:, ANKLES] - hips)) + _KNEE_BIAS * toes
     bend = unit(bend - axis * (bend * axis).sum(axis=-1, keepdims=True))
     return hips + along * axis + np.sqrt(np.maximum(thigh**2 - along**2, 0)) * bend, hips + distance * axis
