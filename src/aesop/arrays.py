@@ -1,5 +1,6 @@
 """The array type, and small operations on vectors and time series (time is axis 0)."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -53,3 +54,12 @@ def turn_about_y(vectors: Array, radians: Array | float) -> Array:
     cos, sin = np.cos(radians), np.sin(radians)
     x, y, z = np.moveaxis(vectors, -1, 0)
     return np.stack(np.broadcast_arrays(cos * x + sin * z, y, cos * z - sin * x), axis=-1)
+
+
+def pad_rows(series: Sequence[Array]) -> tuple[Array, Array]:
+    """Series of any lengths to a float32 (B, longest, ...) batch, each padded with its end, and its real rows."""
+    lengths = np.array([len(each) for each in series])
+    batch = np.empty((len(series), lengths.max(), *series[0].shape[1:]), np.float32)
+    for row, each in zip(batch, series, strict=True):
+        row[: len(each)], row[len(each) :] = each, each[-1]
+    return batch, np.arange(lengths.max()) < lengths[:, None]

@@ -28,16 +28,17 @@ _STILL_PATH, _STILL_TURN, _STILL_ZOOM = 0.01, np.radians(0.2), 1e-3
 def follows(camera: Camera, stage: Stage) -> bool:
     """Whether the camera is carried along the actor's path: whether taking that path away leaves the simpler move.
 
-    Simpler means shorter, and less wandering about a steady course.
+    Simpler means shorter, wandering less about a smooth course, and nearer to rest at both ends.
     """
     if stage.reach < _IN_PLACE:
         return False
     progress = np.linspace(0, 1, len(camera))
-    courses = np.linalg.qr(np.vander(progress, min(6, len(camera))))[0]
+    courses = np.linalg.qr(np.vander(progress, min(8, len(camera))))[0]
 
     def complexity(path: Array) -> float:
-        path = smooth(path * GROUND, 0.3 * stage.fps)
-        return path_length(path) + 20 * path_length(path - courses @ (courses.T @ path))
+        path = smooth(path * GROUND, 0.15 * stage.fps)
+        at_ends = (path_length(path[:2]) + path_length(path[-2:])) * len(path)
+        return path_length(path) + 10 * path_length(path - courses @ (courses.T @ path)) + 2 * at_ends
 
     return complexity(camera.position - stage.path) < complexity(camera.position)
 

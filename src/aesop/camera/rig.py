@@ -64,8 +64,8 @@ class Rig:
         """The move spread over `frames`. The shake advances `speed` of its own frames a frame, back and forth."""
         last = len(self.channels) - 1
         bounce = last - np.abs((np.arange(frames) * speed) % max(2 * last, 1) - last)
-        channels = interpolate(self.channels, np.linspace(0, last, frames))
-        return replace(self, channels=channels, shake=interpolate(self.shake, bounce))
+        at = np.linspace(0, last, frames)
+        return replace(self, channels=_resample(self.channels, at), shake=_resample(self.shake, bounce))
 
 
 def rig_to_camera(rig: Rig, stage: Stage) -> Camera:
@@ -96,6 +96,15 @@ def camera_to_rig(camera: Camera, stage: Stage, traits: Traits) -> Rig:
     shake = channels[:, SHAKEN] - smooth(channels[:, SHAKEN], _SHAKE_SMOOTHING * stage.fps)
     channels[:, SHAKEN] -= shake
     return Rig(channels, shake, traits)
+
+
+def _resample(series: Array, at: Array) -> Array:
+    """Sample a cubic B-spline, since the corners of straight lines would be jerk at a high frame rate."""
+    padded = np.pad(series, ((1, 2), (0, 0)), "reflect", reflect_type="odd")
+    before = at.astype(int)
+    x = (at - before)[:, None]
+    weights = ((1 - x) ** 3, 4 - 6 * x**2 + 3 * x**3, 1 + 3 * (x + x**2 - x**3), x**3)
+    return np.sum([weight * padded[before + n] for n, weight in enumerate(weights)], axis=0) / 6
 
 
 def _pivot_and_aim(traits: Traits, stage: Stage) -> tuple[Array, Array]:

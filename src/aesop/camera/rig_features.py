@@ -11,7 +11,7 @@ import numpy as np
 from aesop.arrays import Array, wrap
 from aesop.camera.rig import AZIMUTH, CHANNELS, HEIGHT, LOG_DISTANCE, LOG_FOCAL, PAN, ROLL, SHAKEN, TILT, Rig, Traits
 
-# Cosine and sine of the azimuth, log range, elevation, pan and tilt in half frames, roll, log frame height at the pivot.
+# Cosine and sine of the azimuth, log range, elevation, pan and tilt in half frames, roll, log frame height.
 POSE = slice(0, 8)
 RATE = slice(8, 15)  # of each channel, per whole take
 SHAKE = slice(15, 20)
@@ -26,8 +26,8 @@ def physical_units() -> Array:
     """(28,) a size for each feature such that an error of that size is about equally harmful in all of them."""
     units = np.empty(WIDTH)
     units[POSE] = 0.6, 0.6, 0.5, 0.3, 0.2, 0.2, 0.1, 0.35
-    units[RATE] = 0.3, 0.17, 0.35, 0.11, 0.09, 0.13, 0.18
-    units[SHAKE] = 0.006, 0.02, 0.009, 0.008, 0.009
+    units[RATE] = 0.36, 0.26, 0.38, 0.12, 0.1, 0.15, 0.24
+    units[SHAKE] = 0.006, 0.012, 0.007, 0.007, 0.008
     units[TRAITS] = 0.45, 0.45, 0.2, 0.4, 0.15, 0.4, 0.5, 0.5
     return units
 

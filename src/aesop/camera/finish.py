@@ -1,0 +1,158 @@
+"""The finish: a small geometric step after decoding, which sees no text.
+
+It removes jitter, settles nearly still channels, and makes the smallest smooth correction that keeps the camera above
+the floor and outside the body, and the actor in view. Size is given up before the move is touched.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from aesop.arrays import Array, smooth
+from aesop.camera.framing import must_see, on_the_head
+from aesop.camera.rig import HEIGHT, LOG_DISTANCE, LOG_FOCAL, PAN, TILT, Rig, rig_to_camera
+from aesop.camera.stage import Stage
+
+_JITTER = 0.16  # seconds
+# For each channel, a range that is no move: radians, log metres, metres, radians three times, log focal length.
+_NEARLY_STILL = np.array([np.radians(2.0), 0.035, 0.06, np.radians(1.1), np.radians(1.0), np.radians(1.6), 0.045])
+_DWARFED = 0.1  # a channel that moves less than this share of the busiest one is noise too
+_LOWEST = 0.12  # metres from the floor to the lens
+_CLEARANCE = 0.35  # metres from any joint to the lens
+_SAFE_AREA = 0.94
+_HEADROOM_FROM = 1.0  # metres of frame height; a tighter shot may crop the hair
+_HEADROOM_WIDENING = 1.12  # the most that is spent on keeping the crown in
+_WIDENING_BEFORE_TURNING = 1.35
+_TURN_SMOOTHING = 0.45  # seconds
+_WIDEST = 1.0  # tan of half the field of view along the longer side; past it the camera steps back instead
+_STEP = 1.15  # the factor by which the camera steps back at a time
+_MOST_STEPS = 100
+_WORTH_A_NOTE = 1.05
+
+
+def finish(rig: Rig, stage: Stage, aspect: float) -> tuple[Rig, list[str]]:
+    """The finished rig, and a note on each correction that a viewer could notice."""
+    shot = _Shot(_settled(rig, stage.fps), stage, aspect)
+    shot.clear_the_actor()
+    shot.keep_in_view()
+    shot.clear_the_floor()
+    shot.widen()  # in case the floor moved the camera
+    if shot.widening > _WORTH_A_NOTE:
+        shot.notes.append(f"widened the frame by {shot.widening - 1:.0%} to keep the actor in view")
+    return shot.rig, shot.notes
+
+
+def _settled(rig: Rig, fps: float) -> Rig:
+    channels = smooth(rig.channels, _JITTER * fps)
+    activity = np.ptp(channels, axis=0) / _NEARLY_STILL
+    still = (activity < max(1, _DWARFED * activity.max())) | rig.traits.locked
+    channels = np.where(still, channels.mean(axis=0), channels)
+    traits = replace(rig.traits, follows=False, swivels=False) if rig.traits.locked else rig.traits
+    return Rig(channels, rig.shake, traits)
+
+
+class _Shot:
+    """A rig under correction."""
+
+    def __init__(self, rig: Rig, stage: Stage, aspect: float) -> None:
+        self.rig, self.stage, self.aspect = rig, stage, aspect
+        self.camera = rig_to_camera(rig, stage)
+        self.widening = 1.0
+        self.notes: list[str] = []
+
+    def clear_the_floor(self) -> None:
+        lift = _LOWEST - self.camera.position[:, 1].min()
+        if lift > 0:
+            self._add({HEIGHT: lift})
+            self.notes.append(f"raised the camera by {lift:.2f} m to clear the floor")
+
+    def clear_the_actor(self) -> None:
+        """Step back on a longer lens, which keeps the size."""
+        steps = 0
+        while np.linalg.norm(self.stage.positions - self.camera.position[:, None], axis=-1).min() < _CLEARANCE:
+            self._step_back(_STEP)
+            self._add({LOG_FOCAL: np.log(_STEP)})
+            steps += 1
+        if steps:
+            self.notes.append(f"moved the camera {_STEP**steps - 1:.0%} farther away to clear the actor")
+
+    def keep_in_view(self) -> None:
+        points = self._screen_points(headroom=True)
+        if np.abs(points).max() <= _SAFE_AREA:
+            return
+        # One fixed change of aim shares the overflow between the two sides, or removes it.
+        least, most = points.max(axis=(0, 1)) - _SAFE_AREA, points.min(axis=(0, 1)) + _SAFE_AREA
+        if np.abs(points).max() < 3:  # farther out, angles and screen distances part ways
+            self._turn(
+                np.where(least < most, np.clip(0, least, most), (least + most) / 2), self._half_frame().min(axis=0)
+            )
+        if self._overflow() > _WIDENING_BEFORE_TURNING and not self.rig.traits.locked:
+            self._turn_after_the_actor()
+        self._zoom_out(min(self._overflow(headroom=True), _HEADROOM_WIDENING))
+        self.widen()
+
+    def widen(self) -> None:
+        for _ in range(_MOST_STEPS):
+            overflow = self._overflow()
+            if overflow == 1:
+                return
+            if overflow * self._half_frame().max() <= _WIDEST:
+                self._zoom_out(overflow * (1 + 1e-9))
+            else:
+                # No distance helps a camera that looks away from the actor, so wild aim is drawn in on the way back.
+                aim = self.rig.channels[:, [PAN, TILT]]
+                safe = np.arctan(0.6 * self._half_frame()).min()
+                pan, tilt = (aim * (min(1, safe / max(np.abs(aim).max(), 1e-9)) - 1) / 2).T
+                self._add({PAN: pan, TILT: tilt})
+                self._step_back(_STEP)
+                self.widening *= _STEP
+
+    def _turn_after_the_actor(self) -> None:
+        if not self.rig.traits.swivels and self._overflow() > 2 * _WIDENING_BEFORE_TURNING:
+            self.rig = replace(self.rig, traits=replace(self.rig.traits, swivels=True))
+            self._add({})
+        for _ in range(3):
+            points = np.clip(self._screen_points()[:, 0], -3, 3)
+            beyond = points - np.clip(points, -_SAFE_AREA, _SAFE_AREA)
+            self._turn(1.5 * smooth(beyond, _TURN_SMOOTHING * self.stage.fps, keep_ends=False), self._half_frame())
+        self.notes.append("turned the camera after the actor to keep them in view")
+
+    def _screen_points(self, headroom: bool = False) -> Array:
+        """(T, N, 2) the most central of the points that must be seen and, with `headroom`, the crown."""
+        screen, depth = self.camera.project(must_see(self.rig.traits, self.stage), self.aspect)
+        best = np.abs(screen).max(axis=-1).argmin(axis=1)
+        points = screen[np.arange(len(screen)), best][:, None]
+        points[depth.max(axis=1) <= 0] = 1e3
+        if not (headroom and on_the_head(self.rig.traits)):
+            return points
+        crown = self.camera.project(self.stage.crown[:, None], self.aspect)[0] * _SAFE_AREA
+        roomy = 2 * depth[:, 0] * self._half_frame()[:, 1] > _HEADROOM_FROM
+        return np.concatenate([points, np.where(roomy[:, None, None], crown, points)], axis=1)
+
+    def _overflow(self, headroom: bool = False) -> float:
+        """The factor by which the frame is too tight; at least one."""
+        return max(1.0, float(np.abs(self._screen_points(headroom)).max()) / _SAFE_AREA)
+
+    def _half_frame(self) -> Array:
+        """(T, 2) tangents of half the field of view, across and up."""
+        return np.tan(self.camera.fov_y / 2)[:, None] * [self.aspect, 1]
+
+    def _turn(self, screen: Array, half_frame: Array) -> None:
+        """Aim rightwards and upwards by (..., 2) half frames."""
+        across, up = np.arctan(screen * half_frame).T
+        self._add({PAN: -across, TILT: up})
+
+    def _zoom_out(self, factor: float) -> None:
+        self._add({LOG_FOCAL: -np.log(factor)})
+        self.widening *= factor
+
+    def _step_back(self, factor: float) -> None:
+        above = max(self.rig.channels[:, HEIGHT].mean(), 0)  # a high angle stays as high; a low one stays off the floor
+        self._add({LOG_DISTANCE: np.log(factor), HEIGHT: (factor - 1) * above})
+
+    def _add(self, changes: dict[int, Array | float]) -> None:
+        channels = self.rig.channels.copy()
+        for channel, change in changes.items():
+            channels[:, channel] += change
+        self.rig = replace(self.rig, channels=channels)
+        self.camera = rig_to_camera(self.rig, self.stage)

@@ -1,0 +1,17 @@
+"""`aesop camera`."""
+
+import argparse
+
+import aesop
+from aesop.cli.motion_options import add_motion_arguments, motion_from
+from aesop.cli.shot_options import add_shot_arguments, checked_request, deliver
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_motion_arguments(parser)
+    add_shot_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    request, motion = checked_request(args), motion_from(args)
+    deliver(aesop.load(args.model).camera(motion, **request), args)

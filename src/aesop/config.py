@@ -1,0 +1,63 @@
+"""The sizes and settings that make a model, and its folder's `config.json`."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from aesop.atomic import replacing
+from aesop.errors import AesopError
+from aesop.networks.autoencoder import AutoencoderConfig
+from aesop.networks.flow import FlowConfig
+from aesop.networks.reader import ReaderConfig
+from aesop.networks.sampler import SamplerConfig
+
+FORMAT, VERSION = "aesop-model", 1
+
+
+@dataclass(frozen=True)
+class ModelConfig:
+    name: str
+    human_autoencoder: AutoencoderConfig
+    camera_autoencoder: AutoencoderConfig
+    human_flow: FlowConfig
+    camera_flow: FlowConfig
+    human_sampler: SamplerConfig
+    camera_sampler: SamplerConfig
+    reader: ReaderConfig | None = None  # turns text features into the brief that a cued camera flow is told
+    codec: str = "paper"  # one of `CODECS`
+    text_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    text_width: int = 384
+
+    @property
+    def stride(self) -> int:
+        return self.human_autoencoder.stride
+
+
+_SECTIONS: dict[str, Any] = {
+    "autoencoder": AutoencoderConfig,
+    "flow": FlowConfig,
+    "sampler": SamplerConfig,
+    "reader": ReaderConfig,
+}
+
+
+def write_config(folder: Path, config: ModelConfig) -> None:
+    with replacing(folder / "config.json") as scratch:
+        scratch.write_text(json.dumps({"format": FORMAT, "version": VERSION, "model": asdict(config)}, indent=2) + "\n")
+
+
+def read_config(folder: Path) -> ModelConfig:
+    path = folder / "config.json"
+    if not path.is_file():
+        raise AesopError(f"{folder} is not a model: it has no config.json")
+    try:
+        stored = json.loads(path.read_bytes())
+        if (stored["format"], stored["version"]) == (FORMAT, VERSION):
+            return ModelConfig(**{
+                key: _SECTIONS[key.split("_")[-1]](**value) if isinstance(value, dict) else value
+                for key, value in stored["model"].items()
+            })  # fmt: skip
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise AesopError(f"{path} does not describe an aesop model ({error!r})") from error
+    raise AesopError(f"{path} is not version {VERSION} of the {FORMAT} format; a newer aesop may read it")

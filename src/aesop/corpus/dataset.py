@@ -1,0 +1,153 @@
+"""A built data set. Its motions are at 25 fps, of ordinary stature, over a floor at zero."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from aesop.arrays import Array
+from aesop.brief import Brief
+from aesop.camera.rig import Traits
+from aesop.camera.stage import Stage
+from aesop.camera.track import Camera
+from aesop.corpus.ragged import Ragged
+from aesop.errors import AesopError
+
+FORMAT, VERSION = "aesop-data", 1
+
+
+@dataclass(frozen=True)
+class Window:
+    """A stretch of one motion."""
+
+    motion: int
+    start: int
+    frames: int
+
+    @property
+    def span(self) -> slice:
+        return slice(self.start, self.start + self.frames)
+
+
+@dataclass(frozen=True)
+class Action:
+    """A window with captions of what the actor does, drawn in proportion to `weight`."""
+
+    window: Window
+    captions: list[str]
+    weight: float
+
+    @classmethod
+    def from_row(cls, row: dict[str, Any]) -> Self:
+        return cls(**row | {"window": Window(**row["window"])})
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All of a shot but its camera poses. The window begins `take_start` frames into a take of `take_frames`."""
+
+    window: Window
+    aspect: float
+    caption: str
+    brief: Brief
+    traits: Traits
+    take_frames: int
+    take_start: int = 0
+    intensity: float | list[float] = 1.0  # or one for each part of the brief
+
+    @classmethod
+    def from_row(cls, row: dict[str, Any]) -> Self:
+        brief = Brief(**row["brief"] | {"parts": tuple(map(tuple, row["brief"]["parts"]))})
+        return cls(**row | {"window": Window(**row["window"]), "brief": brief, "traits": Traits(**row["traits"])})
+
+    def progress(self, frames: Array) -> Array:
+        """How far through the take the window's `frames` lie, 0 to 1."""
+        return (self.take_start + frames) / max(self.take_frames - 1, 1)
+
+    def intensity_at(self, frames: Array) -> Array:
+        each = np.atleast_1d(self.intensity)
+        return each[np.minimum((self.progress(frames) * len(each)).astype(int), len(each) - 1)]
+
+
+class Dataset:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        if not (folder / "dataset.json").is_file():
+            raise AesopError(f"{folder} is not a data set; make one with `aesop data build`")
+        self.about = json.loads((folder / "dataset.json").read_bytes())
+        if (self.about.get("format"), self.about.get("version")) != (FORMAT, VERSION):
+            raise AesopError(f"{folder} is not version {VERSION} of the {FORMAT} format; a newer aesop may read it")
+        self.motions = read_rows(folder / "motions.jsonl")  # file, split
+        self.positions, self.features = Ragged(folder / "positions"), Ragged(folder / "features")
+        self.cameras = Ragged(folder / "cameras")
+        self._stage: tuple[Window, Stage] | None = None
+
+    @cached_property
+    def shots(self) -> list[Setup]:
+        return [Setup.from_row(row) for row in read_rows(self.folder / "shots.jsonl")]
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        return [Action.from_row(row) for row in read_rows(self.folder / "actions.jsonl")]
+
+    @cached_property
+    def described(self) -> list[dict[str, Any]]:
+        """Descriptions of real footage, with the moves seen in it and those ruled out."""
+        return read_rows(self.folder / "described.jsonl")
+
+    def split(self, items: list[Setup] | list[Action], name: str) -> list[int]:
+        return [index for index, item in enumerate(items) if self.motions[item.window.motion]["split"] == name]
+
+    def camera(self, shot: int) -> Camera:
+        return unpack_camera(self.cameras[shot])
+
+    def human(self, window: Window) -> Array:
+        """(T, 199) features."""
+        return self.features[window.motion][window.span].astype(np.float32)
+
+    def stage(self, window: Window) -> Stage:
+        """Neighbouring shots share a window, so the last stage is kept."""
+        if self._stage is None or self._stage[0] != window:
+            self._stage = window, Stage(self.positions[window.motion][window.span])
+        return self._stage[1]
+
+
+def pack_camera(camera: Camera) -> Array:
+    """(T, 7) position, yaw, pitch, roll and vertical field of view."""
+    return np.column_stack([camera.position, *camera.angles, camera.fov_y])
+
+
+def unpack_camera(rows: Array) -> Camera:
+    rows = rows.astype(float)
+    return Camera.from_angles(rows[:, :3], *rows[:, 3:].T)
+
+
+def read_rows(path: Path) -> list[Any]:
+    """The JSON value on each line of a file."""
+    rows = []
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        try:
+            if line.strip():
+                rows.append(json.loads(line))
+        except ValueError as error:
+            raise AesopError(f"{path}, line {number}: not JSON ({error})") from error
+    return rows
+
+
+def read_described(path: Path, split: str) -> list[dict[str, Any]]:
+    """One split of a file of descriptions of real footage; a row without a split is for training."""
+    rows = read_rows(path)
+    for number, row in enumerate(rows, 1):
+        kinds = {"text": str, "moves": list, "not_moves": list}
+        if not isinstance(row, dict) or not all(isinstance(row.get(key), kind) for key, kind in kinds.items()):
+            raise AesopError(f'{path}, row {number}: it needs a "text", and lists of "moves" and "not_moves"')
+    return [row for row in rows if row.get("split", "train") == split]
+
+
+def write_rows(path: Path, rows: Iterable[Any]) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(row, default=asdict) + "\n" for row in rows)

@@ -1,0 +1,70 @@
+"""What a model is tested on: held-out motions, and prompts worded apart from the corpus."""
+
+import random
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from aesop.body.features import FPS
+from aesop.body.motion import Motion
+from aesop.brief import Brief
+from aesop.camera.stage import TRAVELLING, Stage
+from aesop.corpus.dataset import Dataset
+from aesop.errors import AesopError
+
+PROMPTS: dict[str, Any] = tomllib.loads(Path(__file__).with_name("prompts.toml").read_text(encoding="utf-8"))
+_SECONDS = (2, 12)
+_IN_PLACE = 0.5  # metres from the middle of the path
+_RUNNING = 2.0  # m/s
+
+
+def parse_brief(key: str) -> Brief:
+    """A key of the prompt file, such as "dolly_in+pan_left,zoom_in size=wide"."""
+    facets = dict(word.split("=") for word in key.split() if "=" in word)
+    moves = [word for word in key.split() if "=" not in word]
+    return Brief(tuple(tuple(part.split("+")) for part in moves[0].split(",")) if moves else ((),), **facets)
+
+
+def prompts(section: str) -> list[tuple[str, Brief]]:
+    return [(text, parse_brief(key)) for key, texts in PROMPTS[section].items() for text in texts]
+
+
+class Motions:
+    """Random stretches of one split's motions, by how the actor gets about."""
+
+    def __init__(self, data: Dataset, split: str) -> None:
+        rng = random.Random(0)
+        self.groups: dict[str, list[Motion]] = {"in place": [], "travelling": [], "running": []}
+        for index, about in enumerate(data.motions):
+            positions = data.positions[index]
+            if about["split"] != split or len(positions) < _SECONDS[0] * FPS:
+                continue
+            frames = min(len(positions), round(rng.uniform(*_SECONDS) * FPS))
+            start = rng.randint(0, len(positions) - frames)
+            motion = Motion(positions[start : start + frames].astype(float), FPS)
+            stage = Stage(motion.positions)
+            travel = np.linalg.norm(stage.travel)
+            if stage.reach < _IN_PLACE:
+                self.groups["in place"].append(motion)
+            elif travel > _RUNNING * motion.seconds:
+                self.groups["running"].append(motion)
+            else:
+                self.groups["travelling"].append(motion)
+        self.groups = {name: motions for name, motions in self.groups.items() if motions}
+        self.going_somewhere = [
+            (name, motion)
+            for name, motions in self.groups.items()
+            for motion in motions
+            if np.linalg.norm(Stage(motion.positions).travel) > TRAVELLING
+        ]
+        if not self.groups:
+            raise AesopError(f"{data.folder} has no {split} motion of {_SECONDS[0]} s or more")
+
+    def draw(self, rng: random.Random, brief: Brief | None = None) -> tuple[str, Motion]:
+        """A group and one of its motions. A tracking shot gets an actor who goes somewhere."""
+        if brief and brief.carry == "track" and self.going_somewhere:
+            return rng.choice(self.going_somewhere)
+        group = rng.choices(list(self.groups), [1 if name == "running" else 2 for name in self.groups])[0]
+        return group, rng.choice(self.groups[group])

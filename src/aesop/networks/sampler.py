@@ -1,0 +1,38 @@
+"""The straight path z_σ = (1 − σ) z + σ ε between a latent and noise, and the way back along it."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from aesop.networks.flow import Conditions, Flow
+
+SHIFT = 5.0
+
+
+@dataclass(frozen=True)
+class SamplerConfig:
+    steps: int
+    guidance: float
+
+
+def noise_level(u: Tensor) -> Tensor:
+    """σ = 5u / (1 + 4u), which dwells on high noise, where a shot's large choices are made."""
+    return SHIFT * u / (1 + (SHIFT - 1) * u)
+
+
+def sample(flow: Flow, noise: Tensor, given: Conditions, steps: int, guidance: float) -> Tensor:
+    """Euler steps from (B, N, latent) noise along v_u + g (v_c − v_u).
+
+    Unless guidance is one, `given` has 2B rows: the conditional ones, then the same without their text.
+    """
+    context = flow.prepare(given)
+    sigmas = noise_level(torch.linspace(1, 0, steps + 1, device=noise.device))
+    latents = noise
+    for sigma, step in zip(sigmas, sigmas.diff(), strict=False):
+        velocity = flow(latents if guidance == 1 else latents.repeat(2, 1, 1), sigma.view(1, 1), context)
+        if guidance != 1:
+            told, untold = velocity.chunk(2)
+            velocity = untold.lerp(told, guidance)
+        latents = latents + step * velocity
+    return latents

@@ -1,0 +1,95 @@
+"""Shots as the camera flow learns from them: encoded once, and kept in the run's cache."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from aesop.arrays import Array
+from aesop.camera import cues
+from aesop.camera.rig import rig_to_camera
+from aesop.camera.track import Camera
+from aesop.corpus.dataset import Dataset, Setup, Window
+from aesop.corpus.ragged import Ragged, writing
+from aesop.parts import Parts
+from aesop.progress import with_progress
+from aesop.training.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """(N, ...) arrays for a shot of N tokens, and (L, W) features of its caption."""
+
+    latents: Array
+    human: Array
+    cues: Array
+    intensity: Array
+    text: Array
+
+
+class ShotEncoder:
+    def __init__(self, parts: Parts, data: Dataset) -> None:
+        self.parts, self.data = parts, data
+        self.human = lru_cache(maxsize=1)(self._human)
+
+    @torch.no_grad()
+    def rows(self, setup: Setup, camera: Camera, rng: np.random.Generator) -> Array:
+        """(N, ...) camera latents, human latents, intensity and cues, side by side."""
+        latents = self.parts.camera_autoencoder.encode(self._features(setup, camera))[0].cpu().numpy()
+        stride, stage = self.parts.config.stride, self.data.stage(setup.window)
+        at = cues.token_frames(len(stage), stride)
+        columns = [latents, self.human(setup.window)[0].cpu().numpy(), setup.intensity_at(at)[:, None]]
+        if self.parts.config.camera_flow.cued:
+            pinned = np.minimum(np.arange(0, len(stage), stride) + rng.integers(stride, size=len(at)), len(stage) - 1)
+            columns += [
+                cues.brief_cues(setup.brief, setup.progress(at)),
+                cues.stage_cues(stage, setup.aspect, at, setup.progress(at), setup.take_frames / stage.fps),
+                cues.lens_cues(camera.fov_y[0], len(at)) * (np.ptp(camera.fov_y) < 1e-4),
+                cues.pin_cues(camera, stage, setup.aspect, pinned, stride),
+            ]
+        return np.hstack(columns)
+
+    @torch.no_grad()
+    def reconstruct(self, setup: Setup, camera: Camera) -> tuple[Camera, float]:
+        """The camera after autoencoding, and the mean square error of its normalised features."""
+        autoencoder, stage, features = (
+            self.parts.camera_autoencoder,
+            self.data.stage(setup.window),
+            self._features(setup, camera),
+        )
+        decoded = autoencoder.decode(autoencoder.encode(features), self.human(setup.window))[:, : len(camera)]
+        error = (autoencoder.normalise(decoded) - autoencoder.normalise(features)).square().mean().item()
+        rig = self.parts.codec.decode(decoded[0].double().cpu().numpy(), stage, setup.aspect, setup.take_frames)
+        return rig_to_camera(rig, stage), error
+
+    def _features(self, setup: Setup, camera: Camera) -> Tensor:
+        stage = self.data.stage(setup.window)
+        return self.parts.tensor(
+            self.parts.codec.encode(camera, setup.traits, stage, setup.aspect, setup.take_frames)[None]
+        )
+
+    @torch.no_grad()
+    def _human(self, window: Window) -> Tensor:
+        return self.parts.human_autoencoder.encode(self.parts.tensor(self.data.human(window)[None]))
+
+
+class Examples:
+    def __init__(self, run: Run, name: str, setups: Sequence[Setup], camera: Callable[[int], Camera]) -> None:
+        config, path = run.parts.config, run.cache / name
+        if not Ragged.exists(path):
+            encoder, rng = ShotEncoder(run.parts, run.data), np.random.default_rng(run.seed)
+            with writing(path, np.float16) as store:
+                for index in with_progress(name, range(len(setups))):
+                    store.append(encoder.rows(setups[index], camera(index), rng))
+        self.rows, self.captions = Ragged(path), [setup.caption for setup in setups]
+        self.text = run.text_features(self.captions) if config.camera_flow.attends_text else {}
+        self.camera_end = config.camera_autoencoder.latent
+        self.human_end = self.camera_end + config.human_autoencoder.latent
+
+    def __getitem__(self, index: int) -> Example:
+        rows, camera, human = self.rows[index].astype(np.float32), self.camera_end, self.human_end
+        text = self.text.get(self.captions[index], rows[:0])
+        return Example(rows[:, :camera], rows[:, camera:human], rows[:, human + 1 :], rows[:, human], text)

@@ -1,0 +1,143 @@
+"""The presets: `paper` has the published sizes and schedules, `compact` is shipped, and `tiny` is for tests."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from aesop.config import ModelConfig
+from aesop.networks.autoencoder import AutoencoderConfig
+from aesop.networks.flow import FlowConfig
+from aesop.networks.reader import ReaderConfig
+from aesop.networks.sampler import SamplerConfig
+from aesop.pairs.rules import COMPACT_RULES, PairRules
+from aesop.training.reader import READER_CAPTIONS, READER_SCHEDULE
+from aesop.training.schedule import Schedule
+
+Knots = tuple[tuple[int, int], ...]  # (step, pairs in a batch), joined by straight lines
+
+
+@dataclass(frozen=True)
+class Phase:
+    """One phase of the camera flow's training, with how many pairs of each kind a batch holds."""
+
+    schedule: Schedule
+    continues: str | None = None
+    direction: Knots = ()
+    active: Knots = ()
+    null: Knots = ()
+    ordinary: bool = False  # the control: ordinary shots take the place of the pairs
+
+    def pairs(self, kind: str, step: int) -> int:
+        return round(np.interp(step, *zip(*getattr(self, kind), strict=True)).item())
+
+
+@dataclass(frozen=True)
+class Preset:
+    model: ModelConfig
+    human_autoencoder: Schedule
+    camera_autoencoder: Schedule
+    human_flow: Schedule
+    base: Phase
+    dpa: Phase
+    ipa: Phase
+    pairs: PairRules
+    reader: Schedule | None = None
+    reader_captions: int = 0
+    buckets: int = 1  # of similar length, that batches are drawn from
+    autoencoder_thinning: int = 1  # the camera autoencoder learns from every nth shot
+
+    @property
+    def matched(self) -> Phase:
+        return replace(self.dpa, ordinary=True)
+
+
+def _paper() -> Preset:
+    flow = FlowConfig(layers=12, width=512, heads=8)
+    autoencoder = Schedule(210_000, 128, 5e-5, 1000, "cosine", 1000, 1e-6 / 5e-5, (0.9, 0.999), weight_decay=0, clip=0)
+    continuation = Schedule(35_000, 120, 2e-5, 1000, ema=0.9999, bf16=True)
+    return Preset(
+        model=ModelConfig(
+            name="paper",
+            human_autoencoder=AutoencoderConfig(latent=128, width=256),
+            camera_autoencoder=AutoencoderConfig(latent=64, width=256),
+            human_flow=flow,
+            camera_flow=replace(flow, attends_human=True),
+            human_sampler=SamplerConfig(steps=50, guidance=1.0),
+            camera_sampler=SamplerConfig(steps=50, guidance=1.5),
+        ),
+        human_autoencoder=autoencoder,
+        camera_autoencoder=autoencoder,
+        human_flow=Schedule(105_000, 128, 2e-4, 2000, "drop", 80_000, 0.1, ema=0.9999),
+        base=Phase(Schedule(105_000, 128, 1e-4, ema=0.9999)),
+        dpa=Phase(continuation, "base", ((0, 0), (2000, 5), (19_999, 5), (20_000, 2), (29_999, 2), (30_000, 1))),
+        ipa=Phase(
+            replace(continuation, steps=15_000, intensity_lr=1e-4),
+            "dpa",
+            direction=((0, 2),),
+            active=((0, 0), (1000, 4)),
+            null=((0, 0), (1000, 1)),
+        ),
+        pairs=PairRules(),
+    )
+
+
+def _compact() -> Preset:
+    flow = FlowConfig(4, 160, 5, ffn=3, dropout=0, cued=True, shared_modulation=True, predicts_clean=True)
+
+    def short(steps: int, batch: int, lr: float, hold: float, floor: float = 0.02) -> Schedule:
+        return Schedule(
+            steps, batch, lr, 50, "linear", round(hold * steps), floor, weight_decay=0.03, ema=0.985, muon=True
+        )
+
+    return Preset(
+        model=ModelConfig(
+            name="compact",
+            human_autoencoder=AutoencoderConfig(latent=64, width=64, stride=8, whitening=0.35, linear_path=True),
+            camera_autoencoder=AutoencoderConfig(latent=48, width=48, stride=8, whitening=0.0, linear_path=True),
+            human_flow=replace(flow, width=192, heads=6),
+            camera_flow=replace(flow, attends_text=False),
+            human_sampler=SamplerConfig(steps=16, guidance=2.5),
+            camera_sampler=SamplerConfig(steps=8, guidance=1.0),
+            reader=ReaderConfig(),
+            codec="rig",
+        ),
+        human_autoencoder=Schedule(500, 16, 2e-3, 30, "linear", weight_decay=0),
+        camera_autoencoder=Schedule(400, 16, 1e-3, 30, "linear", weight_decay=0),
+        human_flow=short(6000, 64, 2e-3, 0.4),
+        base=Phase(short(3000, 96, 3e-3, 0.4, 0.15)),
+        dpa=Phase(short(250, 96, 6e-4, 0.3, 0.3), "base", ((0, 0), (40, 10))),
+        ipa=Phase(
+            replace(short(4000, 96, 1.5e-3, 0.15, 0.01), intensity_lr=3e-3),
+            "dpa",
+            direction=((0, 1),),
+            active=((0, 0), (40, 26)),
+            null=((0, 0), (40, 3)),
+        ),
+        pairs=COMPACT_RULES,
+        reader=READER_SCHEDULE,
+        reader_captions=READER_CAPTIONS,
+        buckets=8,
+        autoencoder_thinning=12,
+    )
+
+
+def _tiny() -> Preset:
+    compact, few = _compact(), Schedule(30, 8, 2e-3, 3, "linear")
+    flow = replace(compact.model.human_flow, layers=1, width=32, heads=2)
+    model = replace(compact.model, name="tiny", human_flow=flow, camera_flow=replace(flow, attends_text=False))
+    return replace(
+        compact,
+        model=model,
+        human_autoencoder=replace(few, lr=1e-4),
+        camera_autoencoder=replace(few, lr=1e-4),
+        human_flow=few,
+        base=Phase(few),
+        dpa=Phase(few, "base", ((0, 2),)),
+        ipa=Phase(few, "dpa", ((0, 1),), ((0, 1),), ((0, 1),)),
+        reader=few,
+        reader_captions=200,
+        autoencoder_thinning=1,
+    )
+
+
+PRESETS = {"tiny": _tiny(), "compact": _compact(), "paper": _paper()}

@@ -1,0 +1,49 @@
+"""The stages of a run, in order. A finished stage is skipped, and an unfinished one resumes."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+
+from aesop.errors import AesopError
+from aesop.training.autoencoders import train_camera_autoencoder, train_human_autoencoder
+from aesop.training.camera_flow import CameraTraining
+from aesop.training.human_flow import train_human_flow
+from aesop.training.reader import reader_task
+from aesop.training.run import Run
+
+PHASES = ("base", "dpa", "matched", "ipa")
+
+
+def train(run: Run, only: Collection[str] = ()) -> None:
+    """Train every stage, or `only` those named. The control phase `matched` runs only when it is named."""
+    camera = CameraTraining(run)
+    stages: dict[str, Callable[[], None]] = {
+        "human_autoencoder": partial(train_human_autoencoder, run),
+        "camera_autoencoder": partial(train_camera_autoencoder, run),
+        "reader": partial(_train_reader, run),
+        "human_flow": partial(train_human_flow, run),
+    } | {name: partial(camera.train, name, getattr(run.preset, name)) for name in PHASES}
+    if unknown := set(only) - stages.keys():
+        raise AesopError(f"there is no stage {min(unknown)!r}; the stages are {', '.join(stages)}")
+    for name, stage in stages.items():
+        wanted = name in only if only else name != "matched"
+        if wanted and not run.parts.path(f"phases/{name}" if name in PHASES else name).exists():
+            stage()
+    if run.parts.path("phases/ipa").exists():
+        run.parts.save("camera_flow", run.parts.load("phases/ipa", run.untrained("camera_flow")))
+
+
+def _train_reader(run: Run) -> None:
+    config, schedule = run.preset.model.reader, run.preset.reader
+    if config is None or schedule is None:
+        return
+    reader, loss = reader_task(
+        config,
+        run.parts.text_encoder,
+        captions=run.preset.reader_captions,
+        described=run.data.described,
+        cache=run.cache,
+        seed=run.seed,
+        batch=schedule.batch,
+    )
+    run.fit("reader", reader.to(run.parts.device), loss, schedule)
+    run.parts.save("reader", reader)
