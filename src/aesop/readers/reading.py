@@ -4,7 +4,7 @@ import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TypedDict, Unpack, cast
 
 import numpy as np
 
@@ -14,14 +14,14 @@ from aesop.errors import AesopError
 from aesop.readers import timeline, world
 from aesop.readers.joint_map_file import JointMapLike, load_joint_map, resolve_joint_map
 from aesop.readers.mapper.completion import complete
-from aesop.readers.mapper.mapping import JointMap, map_joints
-from aesop.readers.mapper.tree import Tree
+from aesop.readers.mapper.mapping import LIMB_JOINTS, JointMap, map_joints
 from aesop.readers.recording import Recording
-from aesop.readers.sources import open_recording
+from aesop.readers.sources import open_array, open_file
 
 MotionLike = str | os.PathLike[str] | Array
 
 _SAMPLED_POSES = 48  # on which the skeleton, the unit and the up axis are judged
+_BLOCK_FRAMES = 4096  # posed at a time, so that the working arrays stay in the cache
 _RATES = (0.5, 10_000)
 _LARGEST_COORDINATE = 1e12
 
@@ -75,8 +75,8 @@ def inspect_motion(source: MotionLike, **options: Unpack[Options]) -> Reading:
     try:
         # Damaged numbers overflow on their way to the check that names them.
         with np.errstate(all="ignore"):
-            assert path
-            recording = open_recording(path, None if clip is None else str(clip))
+            wanted = None if clip is None else str(clip)
+            recording = open_file(path, wanted) if path else open_array(cast(Array, source), wanted)
             given = resolve_joint_map(chosen, recording.names)
             return _interpret(recording, path.name if path else "", given, up, unit, options)
     except (AesopError, OSError) as error:
@@ -91,9 +91,10 @@ def _interpret(
     kept = timeline.window(recording.frames, fps, options.get("start"), options.get("end"))
     # Frame 0 is left out where there are others, as it may be a calibration pose.
     sampled = np.unique(np.linspace(min(1, recording.frames - 1), recording.frames - 1, _SAMPLED_POSES).astype(int))
+    if len(recording.names) < len(LIMB_JOINTS):
+        raise AesopError(f"the skeleton is not a human's: it has only {len(recording.names)} joints")
     poses = _finite_pose(recording, sampled, list(range(len(recording.names))))
-    assert recording.parents is not None
-    mapping = map_joints(Tree(recording.names, recording.parents, poses), {**recording.roles, **given})
+    mapping = map_joints(recording.names, recording.parents, poses, {**recording.roles, **given})
 
     positions = complete(mapping, _finite_pose(recording, np.arange(recording.frames), mapping.used))
     stature = Motion(positions[sampled], fps).stature
@@ -112,7 +113,9 @@ def _interpret(
 
 
 def _finite_pose(recording: Recording, frames: Array, joints: list[int]) -> Array:
-    positions = recording.pose(frames, joints)
+    positions = np.empty((len(frames), len(joints), 3))
+    for start in range(0, len(frames), _BLOCK_FRAMES):
+        positions[start : start + _BLOCK_FRAMES] = recording.pose(frames[start : start + _BLOCK_FRAMES], joints)
     if not -_LARGEST_COORDINATE < positions.min(initial=0) <= positions.max(initial=0) < _LARGEST_COORDINATE:
         frame = frames[np.argmin((np.abs(positions) < _LARGEST_COORDINATE).all(axis=(1, 2)))]
         raise AesopError(f"frame {frame + 1:,} has a joint position that is NaN or out of all range")

@@ -18,7 +18,8 @@ AXES = {
 
 # Statures in metres that make a unit believable. The rarer the unit, the more ordinary the stature must be.
 _STATED_STATURES = (0.8, 2.8)
-_STATURES = {"m": (1.0, 2.3), "cm": (1.0, 2.3), "mm": (1.0, 2.3), "dm": (1.4, 2.0), "inch": (1.4, 2.0)}
+_ORDINARY_STATURES = (1.4, 2.0)
+_STATURES = {"m": (1.0, 2.3), "cm": (1.0, 2.3), "mm": (1.0, 2.3), "inch": _ORDINARY_STATURES}
 _AXIS_PRIORS = {"y": 0.6, "z": 0.0, "x": -0.6, "-y": -0.6, "-z": -0.6, "-x": -0.8}
 _STATED_AXIS_WEIGHT = 1.2
 _FOOT_SLOPES = (0.5, 0.8)  # sines of the slope from ankle to ball of a flat foot and of a pointed one
@@ -36,7 +37,9 @@ def guess_unit(stature: float, stated: float | None) -> float:
     for name, (shortest, tallest) in _STATURES.items():
         if shortest < stature * UNITS[name] < tallest:
             return UNITS[name]
-    return sk.REST_STATURE / stature
+    # A scale of 100 on a parent node, or of 0.01, leaves a power of ten.
+    decimal = 10.0 ** round(np.log10(sk.REST_STATURE / stature))
+    return decimal if _ORDINARY_STATURES[0] < stature * decimal < _ORDINARY_STATURES[1] else sk.REST_STATURE / stature
 
 
 def guess_up(poses: Array, rest: Array | None, stated: str | None) -> str:

@@ -4,7 +4,7 @@ import math
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ import numpy as np
 
 from aesop.arrays import Array
 from aesop.errors import AesopError
+from aesop.readers.clips import find_clip
 from aesop.readers.rates import nominal_rate
 from aesop.readers.recording import Recording, check_size, lineage
 
@@ -25,7 +26,7 @@ _COMMENT = re.compile(r"(^|\s)(#|//).*")
 _FRAMES = re.compile(r"frames\s*:?\s*(\d{1,18})\b", re.IGNORECASE)
 _FRAME_TIME = re.compile(r"frame\s*time\s*:?\s*(\S+)", re.IGNORECASE)
 _MAX_HEADER_CHARACTERS = 8 << 20
-_BLOCK_FRAMES = 8192  # posed at a time, so that the working arrays stay in the cache
+_FEWEST_RELATIVE = 4  # joints that must agree before position channels are taken to add to their OFFSET
 
 
 @dataclass
@@ -37,6 +38,8 @@ class _Joint:
 
 
 def read(path: Path, clip: str | None) -> Recording:
+    if clip is not None:
+        find_clip([""], clip)
     # Only names can hold anything but ASCII, and they are hints.
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         lines = _header_lines(file)
@@ -44,7 +47,8 @@ def read(path: Path, clip: str | None) -> Recording:
         frames, fps = _parse_timing(lines)
         check_size(frames, len(joints))
         rows = _parse_rows(file, frames, sum(len(joint.channels) for joint in joints))
-    rest = _pose(joints, np.zeros_like(rows[:1]), np.array([0]), range(len(joints)))[0]
+    _make_positions_absolute(joints, rows)
+    rest = _pose([replace(joint, channels=[]) for joint in joints], rows, np.array([0]), range(len(joints)))[0]
     names, parents = [joint.name for joint in joints], [joint.parent for joint in joints]
     return Recording("BVH", names, parents, len(rows), partial(_pose, joints, rows), fps, rest=rest)
 
@@ -167,14 +171,24 @@ def _number(word: str) -> float:
         return math.nan
 
 
+def _position_columns(joint: _Joint) -> dict[int, int]:
+    return {"xyz".index(name[0]): column for name, column in joint.channels if name[1:] == "position"}
+
+
+def _make_positions_absolute(joints: Sequence[_Joint], rows: Array) -> None:
+    """Position channels usually replace the OFFSET and repeat it. Where they stay near zero instead, they add to it."""
+    bones = [(joint.offset, _position_columns(joint)) for joint in joints if joint.parent >= 0 and joint.offset.any()]
+    bones = [(offset, columns) for offset, columns in bones if columns]
+    sizes = [np.linalg.norm(rows[-1, list(columns.values())]) / np.linalg.norm(offset) for offset, columns in bones]
+    if len(sizes) >= _FEWEST_RELATIVE and np.median(sizes) < 0.5:
+        for offset, columns in bones:
+            rows[:, list(columns.values())] += offset[list(columns)]
+
+
 def _pose(joints: Sequence[_Joint], rows: Array, frames: Array, wanted: Sequence[int]) -> Array:
     order = lineage([joint.parent for joint in joints], wanted)
-    positions = np.empty((len(frames), len(wanted), 3))
-    for start in range(0, len(frames), _BLOCK_FRAMES):
-        block = slice(start, start + _BLOCK_FRAMES)
-        places = _forward_kinematics(joints, order, rows[frames[block]].T)
-        positions[block] = np.stack([places[joint] for joint in wanted]).transpose(2, 0, 1)
-    return positions
+    places = _forward_kinematics(joints, order, rows[frames].T)
+    return np.stack([places[joint] for joint in wanted]).transpose(2, 0, 1)
 
 
 def _forward_kinematics(joints: Sequence[_Joint], order: Sequence[int], columns: Array) -> dict[int, Array]:
@@ -190,9 +204,8 @@ def _forward_kinematics(joints: Sequence[_Joint], order: Sequence[int], columns:
     for index in order:
         joint = joints[index]
         basis = list(bases[joint.parent])
-        # A position channel replaces the OFFSET, which exporters often fill with the same numbers.
-        moved = {"xyz".index(name[0]): columns[column] for name, column in joint.channels if name[1:] == "position"}
-        steps = [moved.get(axis, float(joint.offset[axis])) for axis in range(3)]
+        moved = _position_columns(joint)
+        steps = [columns[moved[axis]] if axis in moved else float(joint.offset[axis]) for axis in range(3)]
         places[index] = places[joint.parent] + (basis[0] * steps[0] + basis[1] * steps[1] + basis[2] * steps[2])
         for name, column in joint.channels if index in carriers else ():
             if name[1:] == "rotation":

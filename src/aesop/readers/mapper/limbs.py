@@ -8,8 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from aesop.arrays import Array, unit
-from aesop.errors import AesopError
-from aesop.readers.mapper.tree import Tree
+from aesop.readers.mapper.tree import Tree, distance
 
 Limb = tuple[int, int, int]  # hip, knee and ankle, or shoulder, elbow and wrist
 
@@ -25,8 +24,28 @@ _UNEVEN_BONES = 2.2  # the largest ratio between a limb's two bones
 _ASYMMETRY = 0.08
 _MOST_LIMBS = 500
 _MOST_PAIRS = 400
+_STUMP_COST = 3.0  # of a limb that goes on far beyond its wrist or ankle
+_LONGEST_EXTREMITY = 0.55  # a hand or a foot, as a share of its limb
+_UPSIDE_DOWN_COST = 6.0  # of legs that hang from the chest: nearly every rig starts at the hips
+_ANIMAL_SHARE = 0.85  # an animal's foreleg or trunk, as a share of its hind leg; a person's are about 0.6
+_IDLE_COST = 4.0  # of a limb that never moves, such as a second character's or an unused control rig's
+_DETOUR_COST = 0.5  # of each joint beyond two between a limb and the fork that it shares with its twin
 _WORST_BODY = 22.0
+_NO_LIMBS = "it has no pair of legs and pair of arms joined by a spine"
 _NARROWEST_SHOULDERS = 0.36  # as a share of the trunk's length: people have about 0.7, four-legged animals about 0.25
+
+
+@dataclass(frozen=True)
+class Limbs:
+    """The first leg and the first arm are on the same side, which may be either."""
+
+    legs: tuple[Limb, ...] = ()
+    arms: tuple[Limb, ...] = ()
+    cost: float = np.inf
+    flaw: str = ""  # why they are not a human's, if they are not
+
+    def side(self, index: int) -> tuple[int, ...]:
+        return self.legs[index] + self.arms[index]
 
 
 @dataclass(frozen=True)
@@ -38,11 +57,10 @@ class _Pairs:
     cost: Array  # (P,)
 
 
-def find_limbs(tree: Tree) -> tuple[tuple[Limb, Limb], tuple[Limb, Limb]]:
-    """The legs and the arms. The first leg and the first arm are on the same side, which may be either."""
+def find_limbs(tree: Tree) -> Limbs:
     pairs = _pair_up(tree, _chains(tree))
     if len(pairs.cost) < 2:
-        raise _not_human("it has no pair of legs and pair of arms")
+        return Limbs(flaw=_NO_LIMBS)
     roots = tree.poses[:, pairs.joints[:, :, 0]].transpose(1, 2, 0, 3)  # (P, 2, S, 3)
     middles, spans = roots.mean(axis=1), roots[:, 0] - roots[:, 1]
     length, width = pairs.bones.sum(axis=1), np.linalg.norm(spans, axis=-1).mean(axis=1)
@@ -64,26 +82,46 @@ def find_limbs(tree: Tree) -> tuple[tuple[Limb, Limb], tuple[Limb, Limb]]:
         + 8 * (1 - np.abs(alignment))
         + 30 * lean**2
     )
-    shape[~_separate(tree, pairs.joints)] = np.inf
+    forks = np.array([tree.fork(a, b) for a, b in pairs.joints[:, :, 0].tolist()])
+    shape += _UPSIDE_DOWN_COST * (not tree.is_inferred) * (tree.descends[np.ix_(forks, forks)] & (forks >= 0)[:, None])
+    shape[~_separate(tree, pairs.joints) | (forks[:, None] == forks)] = np.inf
     names = _named(tree, pairs.joints, "hip", "knee", "ankle")[:, None]
     names = names + _named(tree, pairs.joints, "shoulder", "elbow", "wrist")
     legs, arms = np.unravel_index(np.argmin(shape - NAME_BONUS * names), shape.shape)
-    if not np.isfinite(shape[legs, arms]):
-        raise _not_human("it has no pair of legs and pair of arms joined by a spine")
-    if width[arms] < _NARROWEST_SHOULDERS * trunk[legs, arms]:
-        raise _not_human(
-            f"its trunk is {trunk[legs, arms] / width[arms]:.1f} times as long as its shoulders are wide, "
+    cost = float(shape[legs, arms])
+    if not np.isfinite(cost):
+        return Limbs(flaw=_NO_LIMBS)
+    matched_arms = pairs.joints[arms, :: 1 if alignment[legs, arms] > 0 else -1]
+    flaw = _four_legged(tree, pairs.joints[legs], matched_arms)
+    if cost > _WORST_BODY:
+        flaw = flaw or "no two pairs of its limbs have the proportions of legs and arms"
+    return Limbs(tuple(map(tuple, pairs.joints[legs].tolist())), tuple(map(tuple, matched_arms.tolist())), cost, flaw)
+
+
+def _four_legged(tree: Tree, legs: Array, arms: Array) -> str:
+    """What marks these (2, 3) limbs as an animal's, if anything. Posture alone cannot, since people crawl."""
+    hind, fore = tree.poses[:, legs].mean(axis=1), tree.poses[:, arms].mean(axis=1)  # (S, 3, 3)
+    leg, arm = (tree.distance(a, b) + tree.distance(b, c) for a, b, c in (legs[0], arms[0]))
+    trunk = distance(hind[:, 0], fore[:, 0])
+    # An animal's shoulder blades and pelvis pass for limb bones that start close together, so the forks count too.
+    forks = [tree.fork(*pair[:, 0]) for pair in (legs, arms)]
+    if min(forks) >= 0 and max(tree.distance(forks[0], legs[0, 0]), tree.distance(forks[1], arms[0, 0])) < 0.8 * leg:
+        trunk = max(trunk, tree.distance(*forks))
+    width = tree.distance(*arms[:, 0])
+    if trunk < _ANIMAL_SHARE * leg:
+        return ""
+    if width < _NARROWEST_SHOULDERS * trunk:
+        return (
+            f"its trunk is {trunk / max(width, trunk / 99):.1f} times as long as its shoulders are wide, "
             "like a four-legged animal's (a person's is about 1.5)"
         )
-    if shape[legs, arms] > _WORST_BODY:
-        raise _not_human("no two pairs of its limbs have the proportions of legs and arms")
-    first_leg, second_leg = map(tuple, pairs.joints[legs].tolist())
-    first_arm, second_arm = map(tuple, pairs.joints[arms].tolist()[:: 1 if alignment[legs, arms] > 0 else -1])
-    return (first_leg, second_leg), (first_arm, second_arm)
-
-
-def _not_human(cause: str) -> AesopError:
-    return AesopError(f"the skeleton is not a human's: {cause}. If it is one, name its joints with --joint-map")
+    along, hind_down, fore_down = unit(
+        np.stack([fore[:, 0] - hind[:, 0], hind[:, 2] - hind[:, 0], fore[:, 2] - fore[:, 0]])
+    )
+    stands = ((hind_down * fore_down).sum(axis=1) > 0.6) & (np.abs((hind_down * along).sum(axis=1)) < 0.6)
+    if stands.mean() > 0.5 and arm > _ANIMAL_SHARE * leg:
+        return "it stands on four limbs of about one length, like a four-legged animal"
+    return ""
 
 
 def _misfit(value: Array, usual: float, spread: float) -> Array:
@@ -130,7 +168,12 @@ def _chains(tree: Tree) -> Array:
         if 1 / _UNEVEN_BONES < upper / lower < _UNEVEN_BONES
     ]
     table = np.array(rows).reshape(-1, 6)
-    return table[_most_promising(table[:, 3:5], table[:, 5], _MOST_LIMBS)]
+    table[:, 5] += _IDLE_COST * (tree.moves.any() & ~tree.moves[table[:, 2].astype(int)])
+    table = table[_most_promising(table[:, 3:5], table[:, 5], _MOST_LIMBS)]
+    ends, pose = table[:, 2].astype(int), tree.poses[0]
+    extremity = (np.linalg.norm(pose[:, None] - pose[ends], axis=-1) * tree.descends[:, ends]).max(axis=0)
+    table[:, 5] += _STUMP_COST * (extremity > _LONGEST_EXTREMITY * table[:, 3:5].sum(axis=1))
+    return table
 
 
 def _most_promising(bones: Array, cost: Array, count: int) -> Array:
@@ -145,17 +188,18 @@ def _pair_up(tree: Tree, chains: Array) -> _Pairs:
     a, b = np.nonzero(np.triu(~related & ~related.T & (asymmetry < _WORST_BONE)))
     depth = tree.descends[joints].sum(axis=-1)
     pair_cost = (cost[a] + cost[b]) / 2 + asymmetry[a, b] + (depth[a] != depth[b]).any(axis=1)
+    apart = (tree.descends[joints[a, 0]] != tree.descends[joints[b, 0]]).sum(axis=1) / 2
+    pair_cost += _DETOUR_COST * np.maximum(apart - 3, 0)
     pair_bones = (bones[a] + bones[b]) / 2
     kept = _most_promising(pair_bones, pair_cost, _MOST_PAIRS)
     return _Pairs(np.stack([joints[a], joints[b]], axis=1)[kept], pair_bones[kept], pair_cost[kept])
 
 
 def _separate(tree: Tree, joints: Array) -> Array:
-    """(P, P): whether two pairs lie on four different branches that leave the trunk at two different joints."""
+    """(P, P): whether two pairs lie on four different branches."""
     roots = joints[:, :, 0]
     related = tree.descends[roots[:, None, :, None], roots[None, :, None, :]].any(axis=(2, 3))
-    forks = np.array([tree.fork(a, b) for a, b in roots.tolist()])
-    return ~related & ~related.T & (forks[:, None] != forks)
+    return ~related & ~related.T
 
 
 def _named(tree: Tree, joints: Array, *roles: str) -> Array:

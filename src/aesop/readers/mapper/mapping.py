@@ -1,14 +1,17 @@
 """Chooses the source joint for each of the 22, starting from the limbs. Sizes are shares of the leg's length."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from aesop.arrays import Array, unit
 from aesop.body import skeleton as sk
-from aesop.readers.mapper import hints
-from aesop.readers.mapper.limbs import NAME_BONUS, Limb, find_limbs
+from aesop.errors import AesopError
+from aesop.readers.mapper import sides
+from aesop.readers.mapper.hierarchy import infer_parents
+from aesop.readers.mapper.limbs import NAME_BONUS, Limbs, find_limbs
 from aesop.readers.mapper.tree import Tree, distance
 
 LEGS = ((sk.LEFT_HIP, sk.LEFT_KNEE, sk.LEFT_ANKLE), (sk.RIGHT_HIP, sk.RIGHT_KNEE, sk.RIGHT_ANKLE))
@@ -31,7 +34,8 @@ _HEAD_RISE, _HEAD_RISES = 0.19, (0.07, 0.34)  # from between the shoulders: the 
 _NECK_RISE, _NECK_RISES = 0.07, (-0.06, 0.23)
 _FOOT_LENGTH, _FOOT_LENGTHS = 0.17, (0.05, 0.4)
 _SPREAD = 0.05  # a miss of this size costs as much as a name gains
-_SIDE_NAME_WEIGHT = 0.1  # against toes, which give about 1, and knees, which give the sine of their bend
+_CONVINCING = 10.0  # the cost of limbs that need no second opinion; those of real rigs cost 0 to 9
+_SURE_ANIMAL = 18.0  # limbs this plausible were rightly found, so what is wrong with them is final
 
 
 @dataclass(frozen=True)
@@ -39,18 +43,29 @@ class JointMap:
     joints: Mapping[int, int]  # from the 22 to the source's; the rest are interpolated
     spine: tuple[int, ...]  # the source's joints between the pelvis and the neck
     names_are_mirrored: bool = False
+    hierarchy_is_inferred: bool = False
 
     @property
     def used(self) -> list[int]:
         return sorted({*self.joints.values(), *self.spine})
 
 
-def map_joints(tree: Tree, given: Mapping[int, int]) -> JointMap:
-    """Complete `given`, which may be empty."""
-    joints, mirrored = {role: tree.stand_in[joint] for role, joint in given.items()}, False
-    if not all(role in given for role in LIMB_JOINTS):
-        found, mirrored = _sided_limbs(tree, joints)
-        joints = found | joints
+def map_joints(names: Sequence[str], parents: Sequence[int] | None, poses: Array, given: Mapping[int, int]) -> JointMap:
+    """Complete `given`, which may be empty, for a skeleton in (S, J, 3) poses."""
+    found: dict[int, int] = {}
+    mirrored, trees = False, _hierarchies(names, parents, poses)
+    if all(role in given for role in LIMB_JOINTS):
+        tree = next(trees)
+    else:
+        tree, limbs = _most_human(trees)
+        found, mirrored = _assign_limbs(tree, limbs, given)
+    taken = {role: tree.stand_in[joint] for role, joint in given.items()}
+    joints = {
+        role: joint for role, joint in found.items() if role in LIMB_JOINTS or joint not in taken.values()
+    } | taken
+    for limb in LEGS + ARMS:
+        if min(tree.distance(joints[a], joints[b]) for a, b in pairwise(limb)) == 0:
+            raise AesopError(f"two of its {', '.join(sk.JOINT_NAMES[role] for role in limb)} are the same point")
     body = _Body(tree, joints)
     for side in (0, 1):
         body.choose(FEET[side], body.foot_costs(joints[LEGS[side][2]]))
@@ -64,7 +79,7 @@ def map_joints(tree: Tree, given: Mapping[int, int]) -> JointMap:
         for role, share in SPINE_SHARES.items():
             misses = zip(spine, np.abs(shares - share), strict=True)
             body.choose(role, {joint: miss for joint, miss in misses if miss < _SPINE_TOLERANCE})
-    return JointMap(joints | dict(given), spine, mirrored)
+    return JointMap(joints | dict(given), spine, mirrored, tree.is_inferred)
 
 
 def shares_along(line: Array) -> Array:
@@ -73,29 +88,47 @@ def shares_along(line: Array) -> Array:
     return np.concatenate([[0], lengths / max(lengths[-1], 1e-12)])
 
 
-def _sided_limbs(tree: Tree, given: Mapping[int, int]) -> tuple[dict[int, int], bool]:
-    """The limb joints, and whether their names have left and right the other way round."""
-    legs, arms = find_limbs(tree)
-    first, second = legs[0] + arms[0], legs[1] + arms[1]
-    named = np.mean([hints.side(tree.names[a]) - hints.side(tree.names[b]) for a, b in zip(first, second, strict=True)])
-    told = sum((joint in first) - (joint in second) for role, joint in given.items() if role in LEGS[0] + ARMS[0])
-    told -= sum((joint in first) - (joint in second) for role, joint in given.items() if role in LEGS[1] + ARMS[1])
-    order = 1 if (told or _first_is_left(tree, legs, arms) + _SIDE_NAME_WEIGHT * named) >= 0 else -1
-    found = [joint for limb in legs[::order] + arms[::order] for joint in limb]
-    return dict(zip(LIMB_JOINTS, found, strict=True)), bool(named * order < 0)
+def _hierarchies(names: Sequence[str], parents: Sequence[int] | None, poses: Array) -> Iterator[Tree]:
+    """The file's own, and then ever freer guesses. Bare points are often listed along each limb."""
+    if parents is not None:
+        yield Tree(names, parents, poses)
+    for links in [*([] if parents is None else [parents]), range(-1, len(names) - 1), None]:
+        yield Tree(names, infer_parents(poses, links), poses, is_inferred=True)
 
 
-def _first_is_left(tree: Tree, legs: tuple[Limb, Limb], arms: tuple[Limb, Limb]) -> float:
-    """Positive if so. Toes point forward, knees bend back and elbows forward, and the world is right-handed."""
-    leftward = unit(tree.poses[:, legs[0][0]] - tree.poses[:, legs[1][0]])
-    evidence = np.zeros_like(leftward)
-    for leg, arm in zip(legs, arms, strict=True):
-        thigh, shin = unit(np.diff(tree.poses[:, leg], axis=1)).swapaxes(0, 1)
-        upper_arm, forearm = unit(np.diff(tree.poses[:, arm], axis=1)).swapaxes(0, 1)
-        evidence += np.cross(thigh, shin) + 0.2 * np.cross(forearm, upper_arm)
-        if toes := tree.below(leg[2]):
-            evidence += np.cross(unit(tree.poses[:, toes].mean(axis=1) - tree.poses[:, leg[2]]), shin)
-    return float((evidence * leftward).sum(axis=1).mean() / 2)
+def _most_human(trees: Iterator[Tree]) -> tuple[Tree, Limbs]:
+    """The first hierarchy with convincing limbs. Failing that, the file's own is given the benefit of the doubt."""
+    tried = []
+    for tree in trees:
+        limbs = find_limbs(tree)
+        if limbs.cost < _CONVINCING and not limbs.flaw:
+            return tree, limbs
+        tried.append((tree, limbs))
+        if limbs.flaw and limbs.cost < _SURE_ANIMAL and not tree.is_inferred:
+            break
+    tree, limbs = tried[0]
+    if limbs.flaw or tree.is_inferred:
+        flaw = limbs.flaw or "its points do not join up into legs, a spine and arms"
+        raise AesopError(f"the skeleton is not a human's: {flaw}. If it is, name its joints with --joint-map")
+    return tree, limbs
+
+
+def _assign_limbs(tree: Tree, limbs: Limbs, given: Mapping[int, int]) -> tuple[dict[int, int], bool]:
+    """The joints that the limbs settle, and whether their names have left and right the other way round."""
+    votes = [
+        (role in LEGS[0] + ARMS[0]) == (tree.stand_in[joint] in limbs.side(0))
+        for role, joint in given.items()
+        if role in LIMB_JOINTS and tree.stand_in[joint] in limbs.side(0) + limbs.side(1)
+    ]
+    order = 1 if (np.mean(votes) >= 0.5 if votes else sides.first_is_left(tree, limbs)) else -1
+    found = dict(zip(LIMB_JOINTS, np.ravel(limbs.legs[::order] + limbs.arms[::order]).tolist(), strict=True))
+    mirrored = sides.named_side(tree, limbs) * order < 0
+    # A skeleton with the 22 names whose limbs bear them out is this one, and comes through joint for joint.
+    if set(sk.JOINT_NAMES) <= set(tree.names):
+        named = [tree.names.index(sk.JOINT_NAMES[sk.MIRRORED[role] if mirrored else role]) for role in range(22)]
+        if all(named[role] == joint for role, joint in found.items()):
+            found = {role: joint for role, joint in enumerate(named) if tree.stand_in[joint] == joint}
+    return found, mirrored
 
 
 class _Body:

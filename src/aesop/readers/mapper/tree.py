@@ -8,23 +8,25 @@ from aesop.arrays import Array
 from aesop.readers.mapper import hints
 from aesop.readers.recording import lineage
 
-_COINCIDENT = 2e-3  # share of the skeleton's size under which a joint is taken to be its parent
+_COINCIDENT = 0.02  # share of the median bone's length under which a joint is taken to be its parent
+_ROUNDING = 1e-6
 
 
 class Tree:
     """Joints keep their numbers from the file. One that sits on its parent is passed over, and lends it its name."""
 
-    def __init__(self, names: Sequence[str], parents: Sequence[int], poses: Array) -> None:
-        """`poses` is (S, J, 3)."""
-        self.names = names
+    def __init__(self, names: Sequence[str], parents: Sequence[int], poses: Array, is_inferred: bool = False) -> None:
+        """`poses` is (S, J, 3). The root of an inferred hierarchy may be anywhere in the trunk."""
+        self.names, self.is_inferred = names, is_inferred
         self.poses = poses - np.median(poses, axis=1, keepdims=True)
+        self.moves = np.ptp(poses, axis=0).any(axis=1)
         self.parents: dict[int, int] = {}
         self.children: dict[int, list[int]] = {-1: []}
         self.roles: dict[int, set[str]] = {}
         self.stand_in = {-1: -1}
         self.descends = np.eye(len(names), dtype=bool)  # [a, b]: a is b or lies below it
-        size = np.median(np.linalg.norm(self.poses, axis=-1))
         reach = np.linalg.norm(poses - poses[:, list(parents)], axis=-1).max(axis=0)
+        size = np.median(reach[reach > _ROUNDING * reach.max()]) if reach.any() else 0
         for joint in lineage(parents, range(len(names))):
             parent = self.stand_in[parents[joint]]
             if parent >= 0 and reach[joint] <= _COINCIDENT * size:

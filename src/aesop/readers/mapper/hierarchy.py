@@ -1,0 +1,54 @@
+"""Works out which joint hangs from which, for bare points and for rigs whose hierarchy is not the body's.
+
+Game rigs hang feet from the root for inverse kinematics, and an export of only the deforming bones can leave every
+limb loose. Two joints that share a bone are near each other and keep their distance, so the skeleton is the shortest
+tree under that measure.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from aesop.arrays import Array
+from aesop.readers.recording import lineage
+
+_WOBBLE_WEIGHT = 20  # a link whose length varies by 5% counts as twice as long
+_RIGID = 0.02
+_KNOWN_BONE_WEIGHT = 0.05
+
+
+def infer_parents(poses: Array, stated: Sequence[int] | None) -> list[int]:
+    """A parent for each joint of (S, J, 3) poses, keeping those of the `stated` links that behave as bones."""
+    count = poses.shape[1]
+    moves = np.ptp(poses, axis=0).any(axis=1)
+    links = np.array([-1] * count if stated is None else stated)
+    # A root on the floor is at a fixed distance from everything that stands still, but shares a bone with nothing.
+    links[~moves[links] & (moves.any() | (links[links] < 0))] = -1
+    nearest, cheapest = np.full(count, -1), np.full(count, np.inf)
+    outside = np.ones(count, dtype=bool)
+    joint = int(np.argmax(moves))
+    for _ in range(count):  # Prim's algorithm
+        outside[joint] = False
+        gaps = np.linalg.norm(poses - poses[:, joint, None], axis=-1)
+        length, wobble = gaps.mean(axis=0), gaps.std(axis=0)
+        is_bone = ((links == joint) | (np.arange(count) == links[joint])) & (wobble <= _RIGID * length)
+        cost = (length + _WOBBLE_WEIGHT * wobble) * np.where(is_bone, _KNOWN_BONE_WEIGHT, 1)
+        closer = outside & (cost < cheapest)
+        nearest[closer], cheapest[closer] = joint, cost[closer]
+        joint = int(np.argmin(np.where(outside, cheapest, np.inf)))
+    return _hang_from_trunk(nearest.tolist(), poses[len(poses) // 2])
+
+
+def _hang_from_trunk(parents: list[int], pose: Array) -> list[int]:
+    """The same tree, rooted at the joint that most evenly divides the length of its bones."""
+    carried = np.where(np.array(parents) < 0, 0, np.linalg.norm(pose - pose[parents], axis=1))
+    below, heaviest_branch = np.zeros(len(parents)), np.zeros(len(parents))
+    for joint in reversed(lineage(parents, range(len(parents)))):
+        if (parent := parents[joint]) >= 0:
+            below[parent] += below[joint] + carried[joint]
+            heaviest_branch[parent] = max(heaviest_branch[parent], below[joint] + carried[joint])
+    root = int(np.argmin(np.maximum(heaviest_branch, carried.sum() - below)))
+    chain = lineage(parents, [root])
+    for joint, new_parent in zip(chain, [*chain[1:], -1], strict=True):
+        parents[joint] = new_parent
+    return parents
