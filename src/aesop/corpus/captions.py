@@ -3,21 +3,21 @@
 import random
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from typing import NamedTuple
 
-from aesop.brief import AXES, FACETS, MOVES, OPEN, Brief
+from aesop.brief import AXES, MOVES, Brief
 from aesop.corpus.phrases import Wording, conjugate, expand, lines, table, wordings
+from aesop.text.claims import HOLD, facet_claims
 
-HOLD = "hold"  # the claim of a part without moves
 _PRONOUNS = ({"he": "he", "him": "him", "his": "his"}, {"he": "she", "him": "her", "his": "her"})
 _THEM_SHARE = 0.2
 _MODIFIER_SHARE = 0.55  # how often a facet joins a move's own phrase where it can
 _OPENING_SHARE = 0.12
 _OPENING_FACETS = ("size", "view", "angle")
+_REPEAT_SHARE = 0.08
 _DENIAL_SHARE = 0.06
 _DENIABLE = (*MOVES, "angle=high", "angle=low", "angle=overhead", "angle=dutch", "view=back", "view=front")
-_TYPO_SHARE = 0.14
+_TYPO_SHARE = 0.17
 _KEY_ROWS = "qwertyuiop asdfghjkl zxcvbnm"
 _PLACEHOLDER = re.compile(r"<(\d)(?::(\w+))?>")
 _PLAIN_FACETS = {
@@ -72,10 +72,6 @@ def minimal_caption(brief: Brief) -> str:
     return ", ".join(words).replace("_", " ") or "any shot"
 
 
-def facet_claims(brief: Brief) -> list[str]:
-    return [f"{facet}={value}" for facet in FACETS if (value := getattr(brief, facet)) != OPEN]
-
-
 def _subject(claim: str) -> str:
     """The facet or axis that a claim is about."""
     return claim.split("=" if "=" in claim else "_")[0]
@@ -88,7 +84,7 @@ class _Author:
         self.brief, self.rng = brief, rng
         voices = list(table("voices")["voices"].values())
         self.voice = rng.choices(voices, [voice["weight"] for voice in voices])[0] | table("voices")["frames"]
-        self.bound = asdict(brief) | rng.choice(_PRONOUNS)
+        self.bound = vars(brief) | rng.choice(_PRONOUNS)
         if rng.random() < _THEM_SHARE:
             self.bound |= {"he": "the subject", "him": "them", "his": "their"}
         self.unsaid = facet_claims(brief)
@@ -101,15 +97,19 @@ class _Author:
     def write(self) -> list[Phrase]:
         rng = self.rng
         rng.shuffle(self.unsaid)
+        repeatable = [] if self.facts & {"sequence", "end_size"} else [*self.brief.parts[0], *self.unsaid]
         if any(self.brief.parts):
-            text = self._frame("statement", "", {1: self._parts})
+            text = self._frame("statement", "", {1: self._parts, 2: lambda _: self._modifier("adj", self.facts)})
         elif self.unsaid:
-            text = self._frame("statement", "", {1: self._facet})
+            text = self._frame("statement", "", {1: self._facet, 2: lambda _: []})
         else:
             text = self._aside("tag")
         while self.unsaid:
             opens = "moving" in self.facts and _subject(self.unsaid[0]) in _OPENING_FACETS
             text = self._add(text, "opening" if opens and rng.random() < _OPENING_SHARE else "more", self._facet)
+        if repeatable and rng.random() < _REPEAT_SHARE:
+            again = rng.choice(repeatable)
+            text = self._add(text, "more", lambda role: self._say(again, role, self.facts, [again]))
         while rng.random() < self.voice["padding"]:
             text = self._add(text, "more", self._aside)
         return self._add(text, "denial", self._denial) if rng.random() < _DENIAL_SHARE else text
