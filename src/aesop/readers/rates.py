@@ -4,7 +4,25 @@ import numpy as np
 
 from aesop.arrays import Array
 
-_STANDARD_RATES = (30, 24, 25, 60, 120, 50, 100, 20, 12, 15, 48, 90, 240, 30000 / 1001, 24000 / 1001, 60000 / 1001)
+_STANDARD_RATES = (
+    30,
+    24,
+    25,
+    60,
+    120,
+    50,
+    100,
+    20,
+    12,
+    12.5,
+    15,
+    48,
+    90,
+    240,
+    30000 / 1001,
+    24000 / 1001,
+    60000 / 1001,
+)
 _LARGEST_CORRECTION = 0.05
 _WHOLE = 2e-4  # a fifth of the gap between 30 and 29.97
 _SAME_TIME = 1e-4  # seconds; single precision keeps times this well for a quarter of an hour
@@ -18,10 +36,8 @@ def nominal_rate(period: float, error: float) -> float:
     rate = 1 / period
     if abs(rate - np.rint(rate)) < _WHOLE * rate:
         return float(round(rate))
-    for standard in _STANDARD_RATES:
-        if abs(1 / standard - period) < min(error, _LARGEST_CORRECTION * period):
-            return float(standard)
-    return rate
+    near = [other for other in _STANDARD_RATES if abs(1 / other - period) < min(error, _LARGEST_CORRECTION * period)]
+    return rate if not near or rate in near else float(near[0])
 
 
 def rate_of_keys(times: Array) -> float:

@@ -14,7 +14,8 @@ from aesop.errors import AesopError
 from aesop.readers import timeline, world
 from aesop.readers.joint_map_file import JointMapLike, load_joint_map, resolve_joint_map
 from aesop.readers.mapper.completion import complete
-from aesop.readers.mapper.mapping import LIMB_JOINTS, JointMap, map_joints
+from aesop.readers.mapper.mapping import JointMap, map_joints
+from aesop.readers.mapper.parts import LIMB_JOINTS
 from aesop.readers.recording import Recording
 from aesop.readers.sources import open_array, open_file
 

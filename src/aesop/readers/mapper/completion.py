@@ -4,7 +4,8 @@ import numpy as np
 
 from aesop.arrays import Array, unit
 from aesop.body import skeleton as sk
-from aesop.readers.mapper.mapping import COLLARS, FEET, LEGS, SPINE_SHARES, JointMap, shares_along
+from aesop.readers.mapper.mapping import JointMap
+from aesop.readers.mapper.parts import COLLARS, FEET, LEGS, SPINE_SHARES, shares_along
 
 _HIPS, _SHOULDERS = [sk.LEFT_HIP, sk.RIGHT_HIP], [sk.LEFT_SHOULDER, sk.RIGHT_SHOULDER]
 _HIP_HEIGHT, _SHOULDER_HEIGHT = sk.REST_POSE[[sk.LEFT_HIP, sk.LEFT_SHOULDER], 1]
@@ -21,6 +22,8 @@ def complete(mapping: JointMap, used: Array) -> Array:
         body[:, sk.PELVIS] = _level(sk.PELVIS, hips, _HIP_HEIGHT, shoulders, _SHOULDER_HEIGHT)
     if sk.HEAD in missing:
         body[:, sk.HEAD] = _level(sk.HEAD, hips, _HIP_HEIGHT, shoulders, _SHOULDER_HEIGHT)
+        if sk.NECK not in missing:
+            body[:, sk.HEAD] += body[:, sk.NECK] - _level(sk.NECK, hips, _HIP_HEIGHT, shoulders, _SHOULDER_HEIGHT)
     if sk.NECK in missing:
         body[:, sk.NECK] = _level(sk.NECK, shoulders, _SHOULDER_HEIGHT, body[:, sk.HEAD], sk.REST_POSE[sk.HEAD, 1])
     if missing & set(SPINE_SHARES):

@@ -14,9 +14,9 @@ Limb = tuple[int, int, int]  # hip, knee and ankle, or shoulder, elbow and wrist
 
 NAME_BONUS = 1.0
 _MOST_TWIST_JOINTS = 4  # within one bone
-_TWIST_COST = 0.7
+_TWIST_COST = 0.5
 _BRANCH_COST = 2.5  # of taking a joint where the tree branches, such as a wrist, for a twist joint
-_TIP_COST = 0.5  # of a limb with no hand or foot
+_TIP_COST = 1.0  # of a limb with no hand or foot
 _KINK = 0.03  # how far a twist joint strays from its bone, as a share of the bone's length
 _STRETCH = 0.04  # how much a bone's length varies, likewise
 _WORST_BONE = 9.0
@@ -30,6 +30,7 @@ _UPSIDE_DOWN_COST = 6.0  # of legs that hang from the chest: nearly every rig st
 _ANIMAL_SHARE = 0.85  # an animal's foreleg or trunk, as a share of its hind leg; a person's are about 0.6
 _IDLE_COST = 4.0  # of a limb that never moves, such as a second character's or an unused control rig's
 _DETOUR_COST = 0.5  # of each joint beyond two between a limb and the fork that it shares with its twin
+_LONGEST_STALK = 0.85  # the way from that fork to a limb, as a share of the limb; a braid's is longer
 _WORST_BODY = 22.0
 _NO_LIMBS = "it has no pair of legs and pair of arms joined by a spine"
 _NARROWEST_SHOULDERS = 0.36  # as a share of the trunk's length: people have about 0.7, four-legged animals about 0.25
@@ -161,7 +162,7 @@ def _chains(tree: Tree) -> Array:
     """(N, 6) rows of a limb's three joints, the lengths of its two bones and its cost, for the longest limbs."""
     bones = _bones(tree)
     rows = [
-        (root, middle, end, upper, lower, upper_cost + lower_cost + _TIP_COST * (not tree.children[end]))
+        (root, middle, end, upper, lower, upper_cost + lower_cost + _tip_cost(tree, end))
         for end in bones
         for middle, lower, lower_cost in bones[end]
         for root, upper, upper_cost in bones[middle]
@@ -176,6 +177,13 @@ def _chains(tree: Tree) -> Array:
     return table
 
 
+def _tip_cost(tree: Tree, end: int) -> float:
+    """Of ending a limb at a leaf, which beside a branch that goes on is most likely a twist joint."""
+    if tree.children[end]:
+        return 0.0
+    return _TIP_COST + _STUMP_COST * any(tree.children[sibling] for sibling in tree.children[tree.parents[end]])
+
+
 def _most_promising(bones: Array, cost: Array, count: int) -> Array:
     """Long and cheap first, so that a crowd of fingers or hair cannot push the real limbs out."""
     return np.argsort(cost - 5 * np.log(bones.sum(axis=1)), kind="stable")[:count]
@@ -188,9 +196,11 @@ def _pair_up(tree: Tree, chains: Array) -> _Pairs:
     a, b = np.nonzero(np.triu(~related & ~related.T & (asymmetry < _WORST_BONE)))
     depth = tree.descends[joints].sum(axis=-1)
     pair_cost = (cost[a] + cost[b]) / 2 + asymmetry[a, b] + (depth[a] != depth[b]).any(axis=1)
-    apart = (tree.descends[joints[a, 0]] != tree.descends[joints[b, 0]]).sum(axis=1) / 2
-    pair_cost += _DETOUR_COST * np.maximum(apart - 3, 0)
+    apart = tree.descends[joints[a, 0]] != tree.descends[joints[b, 0]]  # from the pair's fork to its two roots
     pair_bones = (bones[a] + bones[b]) / 2
+    stalk = apart @ tree.bone_lengths / 2 / pair_bones.sum(axis=1)
+    pair_cost += _DETOUR_COST * np.maximum(apart.sum(axis=1) / 2 - 3, 0)
+    pair_cost += _misfit(np.maximum(stalk, _LONGEST_STALK), _LONGEST_STALK, 0.15)
     kept = _most_promising(pair_bones, pair_cost, _MOST_PAIRS)
     return _Pairs(np.stack([joints[a], joints[b]], axis=1)[kept], pair_bones[kept], pair_cost[kept])
 

@@ -26,6 +26,7 @@ class Tree:
         self.stand_in = {-1: -1}
         self.descends = np.eye(len(names), dtype=bool)  # [a, b]: a is b or lies below it
         reach = np.linalg.norm(poses - poses[:, list(parents)], axis=-1).max(axis=0)
+        self.bone_lengths = np.where(np.array(parents) < 0, 0, reach)
         size = np.median(reach[reach > _ROUNDING * reach.max()]) if reach.any() else 0
         for joint in lineage(parents, range(len(names))):
             parent = self.stand_in[parents[joint]]
