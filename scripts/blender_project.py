@@ -14,6 +14,7 @@ import numpy as np
 from bpy_extras.object_utils import world_to_camera_view
 
 TIME_ZERO = {".bvh": 1, ".fbx": 1, ".glb": 0, ".usdc": 0}  # the frame on which each importer puts it, by default
+ROUNDS_THE_RATE = (".fbx", ".glb")  # these importers lay out the keys of a 29.97 fps file at 30
 
 
 def import_file(path: str) -> None:
@@ -39,7 +40,10 @@ def run(job: dict[str, Any]) -> None:
     armature = max((item for item in scene.objects if item.type == "ARMATURE"), key=lambda item: len(item.pose.bones))
 
     def go_to(frame: float, path: str) -> None:
-        scene.frame_set(int(frame // 1) + TIME_ZERO[Path(path).suffix.lower()], subframe=frame % 1)
+        suffix = Path(path).suffix.lower()
+        if suffix in ROUNDS_THE_RATE:
+            frame *= round(job["fps"]) / job["fps"]
+        scene.frame_set(int(frame // 1) + TIME_ZERO[suffix], subframe=frame % 1)
 
     def pixels(points: list[Any], frame: float) -> np.ndarray:
         go_to(frame, job["files"][-1])

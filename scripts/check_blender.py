@@ -119,7 +119,8 @@ def report(label: str, case: Case, found: dict[str, Array], size: tuple[int, int
     bones = {bone: case.joints[name] for bone, name in enumerate(found["names"].tolist()) if name in case.joints}
     expected = pixels(case.shot.camera, case.shot.actor.positions[:, list(bones.values())])
     errors = np.linalg.norm(found["joints"][:, list(bones)] - expected, axis=-1)[case.first :]
-    worst, line = errors.max(), f"{len(bones)} joints, {len(errors)} frames, worst {errors.max():.4f} px"
+    worst, good_frames = errors.max(), (errors <= TOLERANCE).all(axis=1).sum()
+    line = f"{len(bones)} joints, {good_frames} of {len(errors)} frames, worst {worst:.4f} px"
     if len(case.files) == 1:
         rig = Rig.fit(case.shot.actor)
         mesh = mannequin(rig)

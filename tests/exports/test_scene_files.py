@@ -3,15 +3,17 @@
 import json
 import struct
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from pygltflib import GLTF2
 from scipy.spatial.transform import Rotation
 
+from aesop.body.motion import Source
 from aesop.body.skeleton import JOINT_NAMES
 
-from .samples import AWKWARD_TEXT, expected_in, forward_kinematics, standing_shot, wandering_shot
+from .samples import AWKWARD_TEXT, Z_UP, expected_in, forward_kinematics, standing_shot, wandering_shot
 
 SHOT = wandering_shot(stretch=0.1)
 spaces = pytest.mark.parametrize("space", ["shot", "source"])
@@ -131,3 +133,23 @@ def test_fbx_holds_the_joints_the_camera_and_the_zoom(tmp_path, space, aspect):
     assert 25.4 * film["FilmWidth"] == pytest.approx(24.89)
     np.testing.assert_allclose(2 * np.arctan(25.4 * film["FilmHeight"] / 2 / focal), SHOT.camera.fov_y, rtol=1e-6)
     assert json.loads(settings("Camera Model")["aesop"])["request"]["prompt"] == AWKWARD_TEXT
+
+
+@pytest.mark.parametrize(
+    ("source", "centimetres", "up_axis"),
+    [
+        (Source("take.FBX", 0.0254, Z_UP), 2.54, 2),
+        (Source("take.fbx", 0.000123), 1, 1),
+        (Source("take.bvh", 0.01, Z_UP), 100, 1),
+    ],
+)
+def test_a_source_space_camera_is_scaled_and_turned_on_import_as_its_source_is(tmp_path, source, centimetres, up_axis):
+    shot = replace(SHOT, actor=replace(SHOT.actor, source=source))
+    for name in ("shot.fbx", "shot.glb"):
+        shot.save(tmp_path / name, space="source", camera_only=True)
+    top = {name: children for name, _, children in fbx_records((tmp_path / "shot.fbx").read_bytes(), 27)}
+    stated = {values[0]: values[4] for _, values, _ in top["GlobalSettings"][1][2]}
+    assert (stated["UnitScaleFactor"], stated["UpAxis"]) == (pytest.approx(centimetres), up_axis)
+    x, y, z = expected_in(shot, "source")[1][0] * centimetres / 100
+    found = GLTF2.load(tmp_path / "shot.glb").nodes[0].translation
+    np.testing.assert_allclose(found, (x, z, -y) if up_axis == 2 else (x, y, z))

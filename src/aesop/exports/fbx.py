@@ -25,8 +25,8 @@ _NOMINAL_HEIGHT = 1080  # pixels; FBX states an aspect as a resolution
 
 
 def write(shot: Shot, path: Path, options: Options) -> None:
-    scene = Scene.of(shot, options, units_per_metre=100)
-    document = Document(scene.seconds, shot.fps, 100 * scene.declared_unit)
+    scene = Scene.of(shot, options, can_declare=True)
+    document = Document(scene.seconds, shot.fps, 100 * scene.declared_unit, scene.is_z_up)
     _add_camera(document, scene, shot)
     if scene.actor:
         rig, mesh = scene.actor

@@ -38,10 +38,11 @@ class Properties:
 
 
 class Document:
-    """A Y-up scene with one take, whose curves all have a key at each of `seconds`."""
+    """A scene with one take, whose curves all have a key at each of `seconds`."""
 
-    def __init__(self, seconds: Array, fps: float, centimetres_per_unit: float) -> None:
+    def __init__(self, seconds: Array, fps: float, centimetres_per_unit: float, is_z_up: bool) -> None:
         self._fps, self._unit = float(fps), float(centimetres_per_unit)
+        self._is_z_up = is_z_up
         self._ticks = np.rint(seconds * _TICKS_PER_SECOND).astype("<i8")
         self._objects, self._connections = Record("Objects"), Record("Connections")
         take = self.add("AnimationStack", "Shot", "", label="AnimStack")
@@ -105,8 +106,9 @@ class Document:
         return encode(top.children)
 
     def _settings(self, settings: Properties) -> None:
-        settings.set_all(INT, UpAxis=1, UpAxisSign=1, FrontAxis=2, FrontAxisSign=1, CoordAxis=0, CoordAxisSign=1)
-        settings.set_all(INT, OriginalUpAxis=1, OriginalUpAxisSign=1)
+        up, front, front_sign = (2, 1, -1) if self._is_z_up else (1, 2, 1)
+        settings.set_all(INT, UpAxis=up, UpAxisSign=1, FrontAxis=front, FrontAxisSign=front_sign)
+        settings.set_all(INT, CoordAxis=0, CoordAxisSign=1, OriginalUpAxis=up, OriginalUpAxisSign=1)
         settings.set_all(DOUBLE, UnitScaleFactor=self._unit, OriginalUnitScaleFactor=self._unit)
         mode = next((mode for rate, mode in _TIME_MODES.items() if rate == self._fps), _CUSTOM_TIME_MODE)
         settings.set("TimeMode", ENUM, mode)

@@ -64,7 +64,7 @@ class _Document:
 
 
 def write(shot: Shot, path: Path, options: Options) -> None:
-    scene = Scene.of(shot, options)
+    scene = Scene.of(shot, options, can_declare=False)
     document = _Document(scene.seconds - min(scene.seconds[0], 0))  # glTF has no time before zero
     roots = [_add_camera(document, scene, shot.aspect)]
     if scene.actor:

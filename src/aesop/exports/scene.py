@@ -13,10 +13,11 @@ from aesop.exports.mannequin import mannequin
 from aesop.exports.mesh import Mesh
 from aesop.exports.options import Options
 from aesop.exports.rig import Rig
-from aesop.exports.space import file_space, to_space
+from aesop.exports.space import Z_UP, on_import, to_space
 from aesop.shot import Shot
 
 CLIP_RANGE = (0.02, 1000.0)  # metres
+_CENTIMETRE = 0.01  # Maya's unit, and the one in which a USD lens, in tenths of a unit, reads as millimetres
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,8 @@ class Scene:
     """Lengths are in the file's units, except where a name says millimetres."""
 
     seconds: Array  # (T,) the time of each frame
-    declared_unit: float  # the metres in one unit, as the file states them
+    declared_unit: float  # the metres in one unit, as the file is to state them
+    is_z_up: bool  # as the file is to state it
     camera: Camera
     focal_length_mm: Array  # (T,)
     film_back_mm: tuple[float, float]
@@ -32,17 +34,20 @@ class Scene:
     actor: tuple[Rig, Mesh] | None
 
     @classmethod
-    def of(cls, shot: Shot, options: Options, units_per_metre: float = 1.0) -> Self:
-        """`units_per_metre` is the format's habit, which the source's own unit overrules in source space."""
-        space = file_space(shot, options.space)
-        declared_unit = 1.0
+    def of(cls, shot: Shot, options: Options, *, can_declare: bool) -> Self:
+        """A format that `can_declare` its unit and up axis keeps a source's numbers; glTF must be metres and Y-up."""
         if options.space == "shot":
-            declared_unit = 1 / units_per_metre
-            space = replace(space, unit=declared_unit)
+            space = declared = Source(unit=_CENTIMETRE if can_declare else 1.0)
+        else:
+            space, declared = shot.actor.source, on_import(shot.actor.source)
+        if not can_declare:
+            space = replace(space, unit=space.unit / declared.unit, axes=space.axes @ declared.axes.T)
+            declared = Source()
         rig = None if options.camera_only else rig_in(shot, space)
         return cls(
             space.start + np.arange(len(shot.actor)) / shot.fps,
-            declared_unit,
+            declared.unit,
+            np.allclose(declared.axes, Z_UP),
             to_space(shot, space).camera,
             focal_length_mm(shot.camera.fov_y, options.sensor, shot.aspect),
             film_back_mm(options.sensor, shot.aspect),

@@ -18,11 +18,10 @@ from aesop.shot import Shot
 
 
 def write(shot: Shot, path: Path, options: Options) -> None:
-    # In centimetres, the tenths of a unit in which USD states a lens are millimetres.
-    scene = Scene.of(shot, options, units_per_metre=100)
+    scene = Scene.of(shot, options, can_declare=True)
     times = np.round(scene.seconds * shot.fps, 3).tolist()
     stage = Usd.Stage.CreateInMemory()
-    UsdGeom.SetStageUpAxis(stage, UsdGeom.Tokens.y)
+    UsdGeom.SetStageUpAxis(stage, UsdGeom.Tokens.z if scene.is_z_up else UsdGeom.Tokens.y)
     UsdGeom.SetStageMetersPerUnit(stage, scene.declared_unit)
     stage.SetTimeCodesPerSecond(float(shot.fps))
     stage.SetFramesPerSecond(float(shot.fps))
