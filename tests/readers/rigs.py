@@ -183,6 +183,12 @@ def loose_feet(rig):
 
 def loose_limbs(rig):
     floor_root(rig)
+    rig.rehung |= {f"{side}_{joint}": "root" for side in SIDES for joint in ("hip", "collar")}
+
+
+def deform_only(rig):
+    """As Blender exports a control rig's deforming bones: each limb hangs from the armature."""
+    floor_root(rig)
     rig.rehung |= {f"{side}_{joint}": "root" for side in SIDES for joint in ("hip", "collar", "shoulder")}
 
 

@@ -98,6 +98,27 @@ def test_the_top_of_the_head_is_not_taken_for_its_base(saved):
     assert np.linalg.norm(positions - human().truth(), axis=-1)[:, sk.HEAD].max() < 0.04
 
 
+def test_limbs_that_all_hang_from_the_armature(saved):
+    rig = human(rigs.tips, rigs.twists, rigs.deform_only, rigs.nameless)
+    joints = [*LIMBS, sk.PELVIS, sk.SPINE2, sk.NECK, sk.HEAD]
+    np.testing.assert_allclose(read_motion(saved(bvh_text(rig))).positions[:, joints], rig.truth(joints), atol=1e-4)
+
+
+def test_an_unused_control_chain_is_passed_over(saved):
+    rig = human(rigs.tips)
+    for side in rigs.SIDES:
+        rig.chain(f"{side}_fk_leg", "pelvis", rig.rest[f"{side}_hip"] - rig.rest["pelvis"], (0, -0.41, 0), 3)
+        rig.add(f"{side}_fk_toe", f"{side}_fk_leg2", (0, -0.05, 0.13))
+    np.testing.assert_allclose(read_motion(saved(bvh_text(rig))).positions, rig.truth(), atol=1e-4)
+
+
+def test_a_cartoon_with_short_legs_and_a_big_head(saved):
+    rig = human(rigs.tips, rigs.nameless)
+    for place in rig.rest.values():
+        place[:2] = 0.7 * place[0], np.interp(place[1], [0, 0.9, 1.44, 1.53, 1.71], [0, 0.42, 0.78, 0.85, 1.25])
+    np.testing.assert_allclose(read_motion(saved(bvh_text(rig)), unit="m").positions, rig.truth(), atol=1e-4)
+
+
 def test_a_character_who_stands_by_is_passed_over(saved):
     rig = human(rigs.tips, rigs.floor_root)
     for name, parent in human(rigs.tips).parents.items():

@@ -145,6 +145,7 @@ def test_a_pickle_is_never_run(tmp_path, saved, refused):
     [
         (npy(WALK)[:-8], "cut short"),
         (npy(WALK).replace(b"(20, 22, 3), }        ", b"(1000000000, 22, 3), }"), "cut short"),
+        (npy(np.zeros((2, 900, 3))), "limit without a hierarchy"),
         (npy(WALK[:0]), "no frames"),
         (npy(WALK[:, :, :2]), "its shape is"),
         (npy(np.where(np.arange(20)[:, None, None] == 7, np.nan, WALK)), "frame 8 has a joint position that is NaN"),

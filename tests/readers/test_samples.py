@@ -21,7 +21,7 @@ SAMPLES = {
     "bvh_physics_metres.bvh": ("y", 60, 182, "lWrist", "torso_head"),
     "bvh_rokoko.bvh": ("y", 100, 1007, "LeftHand", "Head"),
     "bvh_xsens_style.bvh": ("y", 120, 61, "LeftWrist", "Head"),
-    "fbx_blender_cmu.fbx": ("y", 30, 111, "lHand", "head"),
+    "fbx_blender_cmu.fbx": ("y", 30, 110, "lHand", "head"),
     "fbx_ozz_jog.fbx": ("y", 30, 25, "Lefthand", "Head"),
     "glb_mesh2motion.glb": ("y", 24, 30, "DEF-hand.L", "DEF-head"),
     "gltf_cesium_man.gltf": ("y", 24, 49, "", ""),
@@ -69,4 +69,4 @@ def test_humanml3d_features_decode_to_the_published_joints(folder):
 def test_a_fox_and_a_hand_are_refused_with_the_cause(folder, refused):
     for clip in (None, "Sit", "Howl"):
         refused(folder / "nonhuman_fox.glb", "four-legged", clip=clip)
-    refused(folder / "nonhuman_hand_only.bvh", "no pair of legs")
+    refused(folder / "nonhuman_hand_only.bvh", "legs and arms")

@@ -11,8 +11,8 @@ from numpy.lib.recfunctions import structured_to_unstructured
 
 _CHANNELS = ("translation", "rotation", "scale")
 # Every usual rate divides this one, so frames fall on the keys that curves are resampled to. Curves with a key at
-# least this often are already baked, and resampling them would add nothing but size.
-_BAKING = {"resample_rate": 120.0, "minimum_sample_rate": 19.5}
+# least this often are already baked, and are joined with straight lines, as Blender joins them.
+_BAKING = {"resample_rate": 120.0, "minimum_sample_rate": 9.5}
 
 
 def _node(node: Any) -> tuple[str, int, dict[str, list[float]], bool]:
@@ -24,7 +24,7 @@ def _node(node: Any) -> tuple[str, int, dict[str, list[float]], bool]:
 def _clip(scene: Any, stack: Any, keys: list[np.ndarray]) -> dict[str, Any]:
     """Appends each track's (time, values…) rows to `keys`, and notes where they start."""
     baked = pufbx.bake_anim(scene, stack.anim, **_BAKING)
-    tracks, offset = [], sum(map(len, keys))
+    tracks, key_times, offset = [], [], sum(map(len, keys))
     for node in baked.modified_nodes:
         for channel in _CHANNELS:
             baked_keys = getattr(node, f"{channel}_keys")
@@ -33,8 +33,13 @@ def _clip(scene: Any, stack: Any, keys: list[np.ndarray]) -> dict[str, Any]:
                 tracks.append((node.typed_id, channel, offset, len(table), table.shape[1] - 1))
                 keys.append(table.ravel())
                 offset += table.size
+                key_times += [] if getattr(node, f"constant_{channel}") else [table[0, 0], table[-1, 0]]
     # A take often plays only part of its keys, and as often claims a timeline far longer than they are.
-    start, end = max(stack.time_begin, baked.key_time_min), min(stack.time_end, baked.key_time_max)
+    # Constant tracks are no guide, because baking puts their keys at the ends of that timeline.
+    start, end = (
+        max(stack.time_begin, min(key_times, default=-np.inf)),
+        min(stack.time_end, max(key_times, default=np.inf)),
+    )
     return {"name": stack.name, "tracks": tracks, "span": (start, end) if end > start else None}
 
 

@@ -5,23 +5,37 @@ limb loose. Two joints that share a bone are near each other and keep their dist
 tree under that measure.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from aesop.arrays import Array
+from aesop.errors import AesopError
 from aesop.readers.recording import lineage
 
+_MOST_POINTS = 500  # the work grows with their square
 _WOBBLE_WEIGHT = 20  # a link whose length varies by 5% counts as twice as long
-_RIGID = 0.02
-_KNOWN_BONE_WEIGHT = 0.05
+_RIGID = 0.1  # how much a bone's length may vary; inverse kinematics stretch them
+_STATED_DISCOUNT, _LISTED_DISCOUNT = 0.05, 0.5
 
 
-def infer_parents(poses: Array, stated: Sequence[int] | None) -> list[int]:
-    """A parent for each joint of (S, J, 3) poses, keeping those of the `stated` links that behave as bones."""
+def guess_hierarchies(poses: Array, stated: Sequence[int] | None) -> Iterator[list[int]]:
+    """Ever freer guesses at each joint's parent, from (S, J, 3) poses."""
+    count = poses.shape[1]
+    if count > _MOST_POINTS:
+        if stated is None:
+            raise AesopError(f"it has {count:,} points a frame, and the limit without a hierarchy is {_MOST_POINTS}")
+        return
+    if stated is not None:
+        yield _shortest_tree(poses, np.array(stated), _STATED_DISCOUNT)
+    yield _shortest_tree(poses, np.arange(count) - 1, _LISTED_DISCOUNT)  # points are often listed along each limb
+    yield _shortest_tree(poses, np.full(count, -1), 1)
+
+
+def _shortest_tree(poses: Array, links: Array, discount: float) -> list[int]:
+    """Those of the suggested parents in `links` that keep their distance, as bones do, count as shorter."""
     count = poses.shape[1]
     moves = np.ptp(poses, axis=0).any(axis=1)
-    links = np.array([-1] * count if stated is None else stated)
     # A root on the floor is at a fixed distance from everything that stands still, but shares a bone with nothing.
     links[~moves[links] & (moves.any() | (links[links] < 0))] = -1
     nearest, cheapest = np.full(count, -1), np.full(count, np.inf)
@@ -32,7 +46,7 @@ def infer_parents(poses: Array, stated: Sequence[int] | None) -> list[int]:
         gaps = np.linalg.norm(poses - poses[:, joint, None], axis=-1)
         length, wobble = gaps.mean(axis=0), gaps.std(axis=0)
         is_bone = ((links == joint) | (np.arange(count) == links[joint])) & (wobble <= _RIGID * length)
-        cost = (length + _WOBBLE_WEIGHT * wobble) * np.where(is_bone, _KNOWN_BONE_WEIGHT, 1)
+        cost = (length + _WOBBLE_WEIGHT * wobble) * np.where(is_bone, discount, 1)
         closer = outside & (cost < cheapest)
         nearest[closer], cheapest[closer] = joint, cost[closer]
         joint = int(np.argmin(np.where(outside, cheapest, np.inf)))

@@ -20,7 +20,7 @@ _ROLES = {
     "neck": r"neck",
     "head": r"head",
 }
-_HELPERS = {"ik", "pole", "target", "twist", "roll", "mch", "ctrl"}
+_HELPERS = {"ik", "pole", "target", "twist", "roll", "mch", "ctrl", "fk"}
 
 
 def side(name: str) -> int:
@@ -30,11 +30,21 @@ def side(name: str) -> int:
 
 def roles(name: str) -> set[str]:
     """The parts of the body that the end of a name suggests."""
-    words = _words(name)
-    if _HELPERS.intersection(words):
+    if is_helper(name):
         return set()
-    ending = "".join(word for word in words if word not in _SIDES and word not in ("bend", "jnt", "bone"))
+    ending = "".join(word for word in _words(name) if word not in _SIDES and word not in ("bend", "jnt", "bone"))
     return {role for role, pattern in _ROLES.items() if re.search(f"({pattern})$", ending)}
+
+
+def is_helper(name: str) -> bool:
+    """Whether it names a piece of rigging, such as a twist joint or a control."""
+    return not _HELPERS.isdisjoint(_words(name))
+
+
+def stem(name: str) -> str:
+    """What a name shares with its twin on the other side, or nothing if it has no side."""
+    words = _words(name)
+    return " ".join(word for word in words if word not in _SIDES) if _SIDES.keys() & words else ""
 
 
 def _words(name: str) -> list[str]:

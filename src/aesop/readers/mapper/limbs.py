@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from aesop.arrays import Array, unit
+from aesop.readers.mapper import hints
 from aesop.readers.mapper.tree import Tree, distance
 
 Limb = tuple[int, int, int]  # hip, knee and ankle, or shoulder, elbow and wrist
@@ -26,13 +27,16 @@ _MOST_LIMBS = 500
 _MOST_PAIRS = 400
 _STUMP_COST = 3.0  # of a limb that goes on far beyond its wrist or ankle
 _LONGEST_EXTREMITY = 0.55  # a hand or a foot, as a share of its limb
+_SPINELESS_COST = 3.0  # of legs and arms that hang from one node, as when only a rig's deforming bones are exported
+_MISMATCH_COST = 3.0  # of twins with unlike names, which in a control rig belong to two copies of the skeleton
+_HELPER_COST = 5.0  # of a knee or an elbow that is named as rigging
 _UPSIDE_DOWN_COST = 6.0  # of legs that hang from the chest: nearly every rig starts at the hips
 _ANIMAL_SHARE = 0.85  # an animal's foreleg or trunk, as a share of its hind leg; a person's are about 0.6
 _IDLE_COST = 4.0  # of a limb that never moves, such as a second character's or an unused control rig's
 _DETOUR_COST = 0.5  # of each joint beyond two between a limb and the fork that it shares with its twin
 _LONGEST_STALK = 0.85  # the way from that fork to a limb, as a share of the limb; a braid's is longer
 _WORST_BODY = 22.0
-_NO_LIMBS = "it has no pair of legs and pair of arms joined by a spine"
+_NO_LIMBS = "it has no pair of legs and pair of arms"
 _NARROWEST_SHOULDERS = 0.36  # as a share of the trunk's length: people have about 0.7, four-legged animals about 0.25
 
 
@@ -84,8 +88,9 @@ def find_limbs(tree: Tree) -> Limbs:
         + 30 * lean**2
     )
     forks = np.array([tree.fork(a, b) for a, b in pairs.joints[:, :, 0].tolist()])
-    shape += _UPSIDE_DOWN_COST * (not tree.is_inferred) * (tree.descends[np.ix_(forks, forks)] & (forks >= 0)[:, None])
-    shape[~_separate(tree, pairs.joints) | (forks[:, None] == forks)] = np.inf
+    hangs_below = tree.descends[np.ix_(forks, forks)] & (forks >= 0)[:, None] & (forks >= 0) & (not tree.is_inferred)
+    shape += np.where(forks[:, None] == forks, _SPINELESS_COST, _UPSIDE_DOWN_COST * hangs_below)
+    shape[~_separate(tree, pairs.joints)] = np.inf
     names = _named(tree, pairs.joints, "hip", "knee", "ankle")[:, None]
     names = names + _named(tree, pairs.joints, "shoulder", "elbow", "wrist")
     legs, arms = np.unravel_index(np.argmin(shape - NAME_BONUS * names), shape.shape)
@@ -174,6 +179,7 @@ def _chains(tree: Tree) -> Array:
     ends, pose = table[:, 2].astype(int), tree.poses[0]
     extremity = (np.linalg.norm(pose[:, None] - pose[ends], axis=-1) * tree.descends[:, ends]).max(axis=0)
     table[:, 5] += _STUMP_COST * (extremity > _LONGEST_EXTREMITY * table[:, 3:5].sum(axis=1))
+    table[:, 5] += _HELPER_COST * np.array([hints.is_helper(tree.names[int(middle)]) for middle in table[:, 1]])
     return table
 
 
@@ -201,6 +207,8 @@ def _pair_up(tree: Tree, chains: Array) -> _Pairs:
     stalk = apart @ tree.bone_lengths / 2 / pair_bones.sum(axis=1)
     pair_cost += _DETOUR_COST * np.maximum(apart.sum(axis=1) / 2 - 3, 0)
     pair_cost += _misfit(np.maximum(stalk, _LONGEST_STALK), _LONGEST_STALK, 0.15)
+    stems = np.array([hints.stem(tree.names[middle]) for middle in joints[:, 1]], dtype=str)
+    pair_cost += _MISMATCH_COST * ((stems[a] != stems[b]) & (stems[a] != "") & (stems[b] != ""))
     kept = _most_promising(pair_bones, pair_cost, _MOST_PAIRS)
     return _Pairs(np.stack([joints[a], joints[b]], axis=1)[kept], pair_bones[kept], pair_cost[kept])
 

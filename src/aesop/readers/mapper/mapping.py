@@ -10,13 +10,14 @@ from aesop.arrays import Array
 from aesop.body import skeleton as sk
 from aesop.errors import AesopError
 from aesop.readers.mapper import sides
-from aesop.readers.mapper.hierarchy import infer_parents
+from aesop.readers.mapper.hierarchy import guess_hierarchies
 from aesop.readers.mapper.limbs import Limbs, find_limbs
 from aesop.readers.mapper.parts import ARMS, LEGS, LIMB_JOINTS
 from aesop.readers.mapper.tree import Tree
 from aesop.readers.mapper.trunk import find_the_rest
 
 _CONVINCING = 10.0  # the cost of limbs that need no second opinion; those of real rigs cost 0 to 9
+_HEADLESS = 5.0  # only limbs this plausible are believed without a neck or a head: a bird's wings pass for legs
 _SURE_ANIMAL = 18.0  # limbs this plausible were rightly found, so what is wrong with them is final
 
 
@@ -35,12 +36,13 @@ class JointMap:
 def map_joints(names: Sequence[str], parents: Sequence[int] | None, poses: Array, given: Mapping[int, int]) -> JointMap:
     """Complete `given`, which may be empty, for a skeleton in (S, J, 3) poses."""
     found: dict[int, int] = {}
-    mirrored, trees = False, _hierarchies(names, parents, poses)
+    mirrored, doubtful, trees = False, False, _hierarchies(names, parents, poses)
     if all(role in given for role in LIMB_JOINTS):
         tree = next(trees)
     else:
         tree, limbs = _most_human(trees)
         found, mirrored = _assign_limbs(tree, limbs, given)
+        doubtful = limbs.cost > _HEADLESS
     taken = {role: tree.stand_in[joint] for role, joint in given.items()}
     joints = {
         role: joint for role, joint in found.items() if role in LIMB_JOINTS or joint not in taken.values()
@@ -49,15 +51,16 @@ def map_joints(names: Sequence[str], parents: Sequence[int] | None, poses: Array
         if min(tree.distance(joints[a], joints[b]) for a, b in pairwise(limb)) == 0:
             raise AesopError(f"two of its {', '.join(sk.JOINT_NAMES[role] for role in limb)} are the same point")
     joints, spine = find_the_rest(tree, joints)
+    if doubtful and not joints.keys() & {sk.NECK, sk.HEAD}:
+        raise _not_human("its limbs are oddly proportioned and it has no head above the shoulders")
     return JointMap(joints | dict(given), spine, mirrored, tree.is_inferred)
 
 
 def _hierarchies(names: Sequence[str], parents: Sequence[int] | None, poses: Array) -> Iterator[Tree]:
-    """The file's own, and then ever freer guesses. Bare points are often listed along each limb."""
     if parents is not None:
         yield Tree(names, parents, poses)
-    for links in [*([] if parents is None else [parents]), range(-1, len(names) - 1), None]:
-        yield Tree(names, infer_parents(poses, links), poses, is_inferred=True)
+    for guess in guess_hierarchies(poses, parents):
+        yield Tree(names, guess, poses, is_inferred=True)
 
 
 def _most_human(trees: Iterator[Tree]) -> tuple[Tree, Limbs]:
@@ -72,9 +75,12 @@ def _most_human(trees: Iterator[Tree]) -> tuple[Tree, Limbs]:
             break
     tree, limbs = tried[0]
     if limbs.flaw or tree.is_inferred:
-        flaw = limbs.flaw or "its points do not join up into legs, a spine and arms"
-        raise AesopError(f"the skeleton is not a human's: {flaw}. If it is, name its joints with --joint-map")
+        raise _not_human(limbs.flaw or "its points do not join up into legs, a spine and arms")
     return tree, limbs
+
+
+def _not_human(cause: str) -> AesopError:
+    return AesopError(f"the skeleton is not a human's: {cause}. If it is, name its joints with --joint-map")
 
 
 def _assign_limbs(tree: Tree, limbs: Limbs, given: Mapping[int, int]) -> tuple[dict[int, int], bool]:

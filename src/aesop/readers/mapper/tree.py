@@ -26,7 +26,10 @@ class Tree:
         self.stand_in = {-1: -1}
         self.descends = np.eye(len(names), dtype=bool)  # [a, b]: a is b or lies below it
         reach = np.linalg.norm(poses - poses[:, list(parents)], axis=-1).max(axis=0)
-        self.bone_lengths = np.where(np.array(parents) < 0, 0, reach)
+        # A link to the scene's root or to a node that stays behind is rigging, not a bone.
+        above = np.array(parents)
+        is_bone = (above >= 0) & (above[above] >= 0) & (self.moves[above] | ~self.moves.any())
+        self.bone_lengths = np.where(is_bone, reach, 0)
         size = np.median(reach[reach > _ROUNDING * reach.max()]) if reach.any() else 0
         for joint in lineage(parents, range(len(names))):
             parent = self.stand_in[parents[joint]]
