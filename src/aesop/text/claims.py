@@ -25,14 +25,14 @@ def likeliest_brief(parts: Sequence[Mapping[str, float]], facets: Mapping[str, f
             said[facet] = claim.split("=")[1]
     asked = [moves for part in parts if (moves := _moves(part)) or part[HOLD] > _BELIEVED]
     merged = tuple(moves for moves, _ in groupby(asked))
-    moves = {move for part in merged for move in part}
-    if not moves:
+    made = {move for part in merged for move in part}
+    if not made:
         said.pop("speed", None)  # it belongs to a move
         if merged:
             said.setdefault("carry", "locked")
     elif said.get("carry") != "track":
         said.pop("carry", None)  # a camera that makes a move does not stand as it was
-    if "end_size" in said and moves.isdisjoint(AXES["dolly"] + AXES["zoom"]):
+    if "end_size" in said and made.isdisjoint(AXES["dolly"] + AXES["zoom"]):
         said.setdefault("size", said.pop("end_size"))
     if said.get("size") == said.get("end_size"):
         said.pop("size", None)

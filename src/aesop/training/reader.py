@@ -22,9 +22,8 @@ from aesop.text.encoder import TextEncoder
 from aesop.training.loop import LossFn
 from aesop.training.schedule import Schedule
 
-# The recipe of the shipped reader.
 READER_CAPTIONS = 44_000
-READER_SCHEDULE = Schedule(steps=4000, batch=96, lr=4e-3, warmup=50, decay="linear", weight_decay=0.1, muon=True)
+READER_SCHEDULE = Schedule(steps=3000, batch=96, lr=4e-3, warmup=50, decay="linear", weight_decay=0.1, muon=True)
 
 _LONG_TOKENS = 16
 _LONG_EVERY = 3
@@ -139,7 +138,8 @@ def _padded(arrays: Sequence[Array], reader: PromptReader, fill: int = 0) -> Ten
 def _run(reader: PromptReader, features: Sequence[Array]) -> tuple[Tensor, Tensor, Tensor]:
     """The logits of claims and of parts, and the (B, L, 1) mask of real tokens."""
     mask = _padded([np.ones(len(each), bool) for each in features], reader)
-    return *reader(_padded(features, reader).float(), mask), mask[..., None]
+    claims, parts = reader(_padded(features, reader).float(), mask)
+    return claims, parts, mask[..., None]
 
 
 def _caption_loss(reader: PromptReader, examples: Sequence[_Example]) -> Tensor:

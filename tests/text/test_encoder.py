@@ -1,0 +1,52 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from aesop.errors import AesopError
+from aesop.text.cache import cached_features
+from aesop.text.encoder import MAX_TOKENS
+
+
+def test_features_do_not_depend_on_the_batch(encoder):
+    texts = ["pan left", "a slow push in on her face", "pan right", "orbit"]
+    for text, features in zip(texts, encoder.encode(texts), strict=True):
+        assert features.shape == (encoder.count(text) + 2, encoder.width)
+        assert features.dtype == np.float32
+        np.testing.assert_allclose(features, encoder.encode([text])[0], atol=1e-3)
+
+
+@pytest.mark.parametrize("text", ["", " \n\t", "\u200b"])
+def test_an_empty_prompt_is_refused(encoder, text):
+    with pytest.raises(AesopError, match="empty"):
+        encoder.encode([text])
+
+
+def test_a_long_prompt_is_read_whole_or_refused(encoder):
+    assert len(encoder.encode(["pan " * (MAX_TOKENS - 2)])[0]) == MAX_TOKENS
+    with pytest.raises(AesopError, match=f"limit is {MAX_TOKENS}"):
+        encoder.encode(["pan " * (MAX_TOKENS - 1)])
+
+
+def test_odd_characters_are_read(encoder):
+    assert all(np.isfinite(features).all() for features in encoder.encode(["pan \udcff left", "🎥 推近"]))
+
+
+def test_offline_without_a_cache_says_what_to_do(tmp_path):
+    environment = os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    script = "from aesop.text.encoder import TextEncoder; TextEncoder()"
+    result = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+    assert "AesopError: the text encoder" in result.stderr.splitlines()[-1]
+
+
+def test_the_cache_encodes_each_text_once(encoder, tmp_path, monkeypatch):
+    first = cached_features(encoder, ["pan left", "tilt up slowly", "pan left"], tmp_path)
+    np.testing.assert_allclose(first["pan left"], encoder.encode(["pan left"])[0], atol=0.02)
+    encode, asked = encoder.encode, []
+    monkeypatch.setattr(encoder, "encode", lambda texts: asked.extend(texts) or encode(texts))
+    second = cached_features(encoder, ["zoom in", "tilt up slowly"], tmp_path)
+    assert asked == ["zoom in"]
+    assert set(second) == {"zoom in", "tilt up slowly"}
+    np.testing.assert_array_equal(second["tilt up slowly"], first["tilt up slowly"])
