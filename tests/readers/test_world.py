@@ -34,6 +34,14 @@ def test_an_actor_who_lies_down_stays_down(saved, up, pitch):
     assert inspect_motion(saved(bvh_text(rig, up=up))).up == up
 
 
+def test_a_swimmer_who_touches_no_floor_is_not_stood_up():
+    pose = sk.REST_POSE.copy()
+    pose[[sk.LEFT_FOOT, sk.RIGHT_FOOT], 1:] = -0.05, 0.07
+    prone = Rotation.from_euler("x", 90, degrees=True).apply(pose) + np.array([0, 0.6, -0.55])
+    bobbing = prone + np.sin(np.arange(30) / 4)[:, None, None] * (0, 0.1, 0.05)
+    assert inspect_motion(bobbing).up == "y"
+
+
 @pytest.mark.parametrize("height", [-0.9, 0, 3])
 def test_the_floor_is_found_and_the_origin_kept(height):
     positions = human().truth() + np.array([0, height, 0])

@@ -59,9 +59,10 @@ def _gravity_evidence(poses: Array, rest: Array | None, up: Array) -> float:
     floor_is_level = np.exp(-np.subtract(*np.percentile(lowest, [75, 15])) / _FLOOR_TOLERANCE)
     stands = (upright * (0.7 + 0.5 * foot_is_flat + 0.4 * floor_is_level)).mean()
     climb = np.clip(np.ptp(heights[:, sk.PELVIS]) - _ORDINARY_RISE, 0, 1)
-    sunk = np.interp(np.median(lowest), (-_SUNK, 0), (1, 0))
+    is_centred = abs(heights[0, sk.PELVIS]) < _FLOOR_TOLERANCE  # some exporters start the pelvis at the origin
+    sunk = np.interp(np.median(lowest), (-_SUNK, 0), (0.5 if is_centred else 1, 0))
     rests_upright = 0 if rest is None else max(_uprightness(rest[None], up)[0], 0) ** 4
-    return float(stands + 1.3 * floor_at_zero + 0.4 * floor_is_level - climb - 0.5 * sunk + 0.4 * rests_upright)
+    return float(stands + 1.3 * floor_at_zero + 0.4 * floor_is_level - climb - 0.8 * sunk + 0.4 * rests_upright)
 
 
 def _uprightness(poses: Array, up: Array) -> Array:

@@ -91,8 +91,8 @@ def _track(data: GltfData, sampler: dict[str, Any], width: int) -> Track:
 
 
 def _vrm_roles(extensions: dict[str, Any], nodes: list[Node]) -> dict[int, int]:
-    extension = next((extensions[name] for name in ("VRMC_vrm_animation", "VRMC_vrm", "VRM") if name in extensions), {})
-    bones = extension.get("humanoid", {}).get("humanBones", {})
+    vrm = extensions.get("VRMC_vrm_animation") or extensions.get("VRMC_vrm") or extensions.get("VRM") or {}
+    bones = vrm.get("humanoid", {}).get("humanBones", {})
     if isinstance(bones, list):  # VRM 0
         bones = {bone["bone"]: bone for bone in bones}
     roles = {role: bones[name]["node"] for name, role in _VRM_BONES.items() if name in bones}

@@ -46,7 +46,7 @@ def record(
         names=[name for name, _ in layout] if layout else [""] * joints,
         parents=[parent for _, parent in layout] if layout else None,
         frames=frames,
-        pose=lambda rows, columns: points[np.ix_(rows, columns)].astype(float),
+        pose=lambda rows, columns: points[rows[:, None], list(columns)].astype(float),
         fps=(customary_fps or _CUSTOMARY_RATES.get(joints, _OTHER_RATE)) if fps is None else fps,
         fps_is_stated=fps is not None,
         up="y" if format else None,

@@ -216,7 +216,7 @@ def _pair_up(tree: Tree, chains: Array) -> _Pairs:
 def _separate(tree: Tree, joints: Array) -> Array:
     """(P, P): whether two pairs lie on four different branches."""
     roots = joints[:, :, 0]
-    related = tree.descends[roots[:, None, :, None], roots[None, :, None, :]].any(axis=(2, 3))
+    related = tree.descends[roots[:, None, :, None], roots[None, :, None, :]].sum(axis=(2, 3)) > 0
     return ~related & ~related.T
 
 
