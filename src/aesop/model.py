@@ -18,7 +18,7 @@ from aesop.camera.finish import finish
 from aesop.camera.rig import Rig, rig_to_camera
 from aesop.camera.stage import Stage
 from aesop.camera.track import Camera
-from aesop.conditioning import camera_conditions, human_conditions
+from aesop.conditioning import CameraRow, camera_conditions, human_conditions
 from aesop.errors import AesopError
 from aesop.networks.sampler import sample
 from aesop.parts import Parts
@@ -142,8 +142,8 @@ class Model:
             np.zeros((len(at), cues.LENS_WIDTH + cues.PIN_WIDTH)),
         ])  # fmt: skip
         told = _told(guidance)
-        row = (human[0].cpu().numpy(), cued, np.full(len(at), request.intensity), text)
-        given = camera_conditions(parts, *([each] * len(told) for each in row), told=told)
+        row = CameraRow(human[0].cpu().numpy(), cued, np.full(len(at), request.intensity), text)
+        given = camera_conditions(parts, [row] * len(told), told)
         noise = parts.tensor(_noise(request.seed, _CAMERA_NOISE, len(at), parts.camera_flow.latent))
         latents = sample(parts.camera_flow, noise, given, config.camera_sampler.steps, guidance)
         features = parts.camera_autoencoder.decode(latents, human)[0, :frames].double().cpu().numpy()

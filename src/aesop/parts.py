@@ -58,13 +58,14 @@ class Parts:
     def untrained(self, name: str) -> Any:
         config = self.config
         human, camera, text = config.human_autoencoder.latent, config.camera_autoencoder.latent, config.text_width
-        network, *sizes = {
+        makers: dict[str, tuple[Any, ...]] = {
             "human_autoencoder": (Autoencoder, features.WIDTH),
             "camera_autoencoder": (Autoencoder, self.codec.width, human),
             "human_flow": (Flow, human, text, 0, text + ACTION_CUES),
             "camera_flow": (Flow, camera, text, human, cues.WIDTH + human),
             "reader": (PromptReader,),
-        }[name]
+        }
+        network, *sizes = makers[name]
         return network(getattr(config, name), *sizes).to(self.device)
 
     def path(self, name: str) -> Path:

@@ -79,7 +79,8 @@ def shakiness(camera: Camera, fps: float) -> float:
 
 
 def _steadied(camera: Camera, fps: float) -> Camera:
-    return Camera.from_angles(camera.position, *smooth(camera.angles.T, 0.3 * fps, keep_ends=False).T, camera.fov_y)
+    yaw, pitch, roll = smooth(camera.angles.T, 0.3 * fps, keep_ends=False).T
+    return Camera.from_angles(camera.position, yaw, pitch, roll, camera.fov_y)
 
 
 def _within(value: float, bounds: tuple[float, float]) -> bool:

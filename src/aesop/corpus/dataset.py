@@ -1,8 +1,8 @@
 """A built data set. Its motions are at 25 fps, of ordinary stature, over a floor at zero."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -43,7 +43,7 @@ class Action:
 
     @classmethod
     def from_row(cls, row: dict[str, Any]) -> Self:
-        return cls(**row | {"window": Window(**row["window"])})
+        return cls(Window(**row["window"]), row["captions"], row["weight"])
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Setup:
     @classmethod
     def from_row(cls, row: dict[str, Any]) -> Self:
         brief = Brief(**row["brief"] | {"parts": tuple(map(tuple, row["brief"]["parts"]))})
-        return cls(**row | {"window": Window(**row["window"]), "brief": brief, "traits": Traits(**row["traits"])})
+        return replace(cls(**row), window=Window(**row["window"]), brief=brief, traits=Traits(**row["traits"]))
 
     def progress(self, frames: Array) -> Array:
         """How far through the take the window's `frames` lie, 0 to 1."""
@@ -99,7 +99,7 @@ class Dataset:
         """Descriptions of real footage, with the moves seen in it and those ruled out."""
         return read_rows(self.folder / "described.jsonl")
 
-    def split(self, items: list[Setup] | list[Action], name: str) -> list[int]:
+    def split(self, items: Sequence[Setup | Action], name: str) -> list[int]:
         return [index for index, item in enumerate(items) if self.motions[item.window.motion]["split"] == name]
 
     def camera(self, shot: int) -> Camera:

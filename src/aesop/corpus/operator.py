@@ -50,7 +50,7 @@ class Take:
 
 def operate(brief: Brief, stage: Stage, aspect: float, take: Take, shakes: Shakes, rng: random.Random) -> Rig:
     operator = _Operator(brief, stage, aspect, take, rng)
-    attempts = []
+    attempts: list[tuple[float, int, Rig]] = []
     for follows, swivels in operator.supports():
         rig, widening = operator.fit(follows, swivels)
         attempts.append((widening * (1 + 0.1 * len(attempts)), len(attempts), rig))

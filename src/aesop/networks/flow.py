@@ -1,6 +1,7 @@
 """The transformer that serves as both the human flow and the camera flow."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import torch
 import torch.nn.functional as F
@@ -85,13 +86,14 @@ class Flow(nn.Module):
         mask = None if given.valid.all() else given.valid[:, None, None]
         if given.look_ahead is not None:
             mask = given.valid.new_ones(tokens, tokens).tril(given.look_ahead) & given.valid[:, None, None]
-        sources, text_mask = {}, None
+        sources: dict[str, tuple[Tensor, Tensor | None]] = {}
+        text_mask = None
         if given.text is not None and given.text_valid is not None:
             sources["text"] = (torch.cat([self.no_text.expand(batch, -1, -1), self.text(given.text)], dim=1), None)
             text_mask = F.pad(given.text_valid, (1, 0), value=True)[:, None, None]
         if config.attends_human:
             sources["human"] = (self.human(given.human), turns)
-        memories = [block.memories(sources) for block in self.blocks]
+        memories = [cast(_Block, block).memories(sources) for block in self.blocks]
         return Context(condition, turns, mask, text_mask, memories)
 
     def forward(self, noisy: Tensor, sigma: Tensor, context: Context) -> Tensor:
@@ -120,11 +122,12 @@ class _Block(nn.Module):
         self.cross = nn.ModuleDict({n: CrossAttention(config.width, config.heads) for n, on in sources.items() if on})
         self.ffn = _mlp(config.width, config.ffn * config.width, config.width)
         self.dropout = nn.Dropout(config.dropout)
-        for layer in (self.attention.out, self.ffn[-1], *(cross.out for cross in self.cross.values())):
-            _zeroed(layer)
+        _zeroed(self.ffn[-1])
+        for attention in (self.attention, *self.cross.values()):
+            _zeroed(attention.get_submodule("out"))
 
     def memories(self, sources: dict[str, tuple[Tensor, Tensor | None]]) -> dict[str, tuple[Tensor, Tensor]]:
-        return {name: self.cross[name].memory(*source) for name, source in sources.items()}
+        return {name: cast(CrossAttention, self.cross[name]).memory(*source) for name, source in sources.items()}
 
     def forward(
         self, x: Tensor, modulation: tuple[Tensor, ...], context: Context, memories: dict[str, tuple[Tensor, Tensor]]

@@ -92,7 +92,7 @@ def _target_checks(
     speeds = [np.sqrt(np.square(_rates(shot.sweep, 1)).mean()) for shot in (variant, source)]
     yield "speed ratio", abs(ratio - speeds[0] / speeds[1]) <= rules.speed_error
     courses = [unit(np.diff(shot.sweep, axis=0).ravel()) for shot in (variant, source)]
-    yield "same direction", a < _DIRECTION_FROM or courses[0] @ courses[1] >= rules.direction_cosine
+    yield "same direction", a < _DIRECTION_FROM or float(courses[0] @ courses[1]) >= rules.direction_cosine
     yield "dynamics", all(np.quantile(_rates(variant.path, n), 0.95) <= top for n, top in enumerate(rules.dynamics, 1))
     yield "distance", rules.nearest <= variant.distance.min() and variant.distance.max() <= rules.farthest
     yield "in view", np.mean(source.seen > 0) - np.mean(variant.seen > 0) <= rules.visibility_loss

@@ -80,8 +80,7 @@ class CameraTraining:
             u = u * ~_known_tokens(valid, rng)[draw_of]
             _withhold_lens_and_pins(examples, draw_of, rng)
             look_ahead = 0 if rng.random() < _STREAMING else None
-        columns = ([getattr(example, name) for example in examples] for name in ("human", "cues", "intensity", "text"))
-        given = camera_conditions(parts, *columns, told=told, look_ahead=look_ahead)
+        given = camera_conditions(parts, examples, told, look_ahead)
         noise = parts.tensor(rng.standard_normal(latents.shape, dtype=np.float32)[draw_of])
         return flow_loss(flow, parts.tensor(latents), noise, noise_level(parts.tensor(u)), given, per_token)
 

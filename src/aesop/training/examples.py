@@ -12,6 +12,7 @@ from aesop.arrays import Array
 from aesop.camera import cues
 from aesop.camera.rig import rig_to_camera
 from aesop.camera.track import Camera
+from aesop.conditioning import CameraRow
 from aesop.corpus.dataset import Dataset, Setup, Window
 from aesop.corpus.ragged import Ragged, writing
 from aesop.parts import Parts
@@ -20,14 +21,8 @@ from aesop.training.run import Run
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
-    """(N, ...) arrays for a shot of N tokens, and (L, W) features of its caption."""
-
-    latents: Array
-    human: Array
-    cues: Array
-    intensity: Array
-    text: Array
+class Example(CameraRow):
+    latents: Array  # (N, C), what the flow must learn to make
 
 
 class ShotEncoder:
@@ -92,4 +87,4 @@ class Examples:
     def __getitem__(self, index: int) -> Example:
         rows, camera, human = self.rows[index].astype(np.float32), self.camera_end, self.human_end
         text = self.text.get(self.captions[index], rows[:0])
-        return Example(rows[:, :camera], rows[:, camera:human], rows[:, human + 1 :], rows[:, human], text)
+        return Example(rows[:, camera:human], rows[:, human + 1 :], rows[:, human], text, rows[:, :camera])

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -66,7 +67,8 @@ class _State:
                 hidden.append(weight)
             else:
                 rest.append(weight)
-        groups = [{"params": rest}, {"params": intensity, "lr": schedule.intensity_lr or schedule.lr}]
+        intensity_lr = schedule.intensity_lr or schedule.lr
+        groups: list[dict[str, Any]] = [{"params": rest}, {"params": intensity, "lr": intensity_lr}]
         self.optimisers: list[torch.optim.Optimizer] = [
             torch.optim.AdamW(groups, schedule.lr, schedule.betas, weight_decay=schedule.weight_decay, fused=True)
         ]

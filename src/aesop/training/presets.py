@@ -28,7 +28,8 @@ class Phase:
     ordinary: bool = False  # the control: ordinary shots take the place of the pairs
 
     def pairs(self, kind: str, step: int) -> int:
-        return round(np.interp(step, *zip(*getattr(self, kind), strict=True)).item())
+        knots = np.array(getattr(self, kind))
+        return round(float(np.interp(step, knots[:, 0], knots[:, 1])))
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def _paper() -> Preset:
 
 
 def _compact() -> Preset:
-    flow = FlowConfig(4, 160, 5, ffn=3, dropout=0, cued=True, shared_modulation=True, predicts_clean=True)
+    flow = FlowConfig(4, 160, 5, ffn=3, dropout=0, attends_text=False, cued=True, shared_modulation=True, predicts_clean=True)
 
     def short(steps: int, batch: int, lr: float, hold: float, floor: float = 0.02) -> Schedule:
         return Schedule(
@@ -95,7 +96,7 @@ def _compact() -> Preset:
             human_autoencoder=AutoencoderConfig(latent=64, width=64, stride=8, whitening=0.35, linear_path=True),
             camera_autoencoder=AutoencoderConfig(latent=48, width=48, stride=8, whitening=0.0, linear_path=True),
             human_flow=replace(flow, width=192, heads=6),
-            camera_flow=replace(flow, attends_text=False),
+            camera_flow=flow,
             human_sampler=SamplerConfig(steps=16, guidance=2.5),
             camera_sampler=SamplerConfig(steps=8, guidance=1.0),
             reader=ReaderConfig(),
@@ -103,11 +104,11 @@ def _compact() -> Preset:
         ),
         human_autoencoder=Schedule(500, 16, 2e-3, 30, "linear", weight_decay=0),
         camera_autoencoder=Schedule(400, 16, 1e-3, 30, "linear", weight_decay=0),
-        human_flow=short(6000, 64, 2e-3, 0.4),
+        human_flow=short(4800, 96, 3e-3, 0.4),
         base=Phase(short(3000, 96, 3e-3, 0.4, 0.15)),
         dpa=Phase(short(250, 96, 6e-4, 0.3, 0.3), "base", ((0, 0), (40, 10))),
         ipa=Phase(
-            replace(short(4000, 96, 1.5e-3, 0.15, 0.01), intensity_lr=3e-3),
+            replace(short(2400, 96, 1.5e-3, 0.15, 0.01), intensity_lr=3e-3),
             "dpa",
             direction=((0, 1),),
             active=((0, 0), (40, 26)),
@@ -124,7 +125,7 @@ def _compact() -> Preset:
 def _tiny() -> Preset:
     compact, few = _compact(), Schedule(30, 8, 2e-3, 3, "linear")
     flow = replace(compact.model.human_flow, layers=1, width=32, heads=2)
-    model = replace(compact.model, name="tiny", human_flow=flow, camera_flow=replace(flow, attends_text=False))
+    model = replace(compact.model, name="tiny", human_flow=flow, camera_flow=flow)
     return replace(
         compact,
         model=model,

@@ -1,0 +1,102 @@
+from dataclasses import replace
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from aesop.networks.autoencoder import Autoencoder, AutoencoderConfig
+from aesop.networks.flow import Conditions, Flow, FlowConfig
+from aesop.networks.sampler import noise_level, sample
+from aesop.networks.whitening import Whitening
+from aesop.training.presets import PRESETS
+
+CONFIG = FlowConfig(layers=2, width=32, heads=2, dropout=0, attends_human=True, cued=True)
+
+
+def scrambled(network):
+    """Untrained layers start at zero, which would hide what reaches what."""
+    torch.manual_seed(0)
+    for weight in network.parameters():
+        torch.nn.init.normal_(weight, std=0.2)
+    return network.eval()
+
+
+def conditions(batch=1, tokens=6):
+    generator = torch.Generator().manual_seed(1)
+    cues, text, human = (torch.randn(1, *shape, generator=generator) for shape in ((tokens, 3), (4, 5), (tokens, 7)))
+    rows = (torch.ones(1, tokens, dtype=bool), torch.ones(1, tokens), cues, text, torch.ones(1, 4, dtype=bool), human)
+    return Conditions(*(each.repeat_interleave(batch, dim=0) for each in rows))
+
+
+def velocity(flow, noisy, given):
+    return flow(noisy, torch.full((1, 1), 0.7), flow.prepare(given))
+
+
+@pytest.mark.parametrize("strength", [1.0, 0.4, 0.0])
+def test_whitening_is_invertible_and_gives_unit_variance(strength):
+    torch.manual_seed(0)
+    latents, whitening = torch.randn(4000, 6) @ (torch.eye(6) + 0.3 * torch.randn(6, 6)) * 3 + 2, Whitening(6)
+    whitening.fit(latents, strength)
+    white = whitening(latents)
+    torch.testing.assert_close(whitening.undo(white), latents, atol=1e-3, rtol=0)
+    assert white.var(dim=0).mean() == pytest.approx(1, abs=0.02)
+    assert torch.allclose(torch.cov(white.T), torch.eye(6), atol=0.02) == (strength == 1)
+
+
+@given(st.integers(1, 40), st.sampled_from([4, 8]))
+def test_autoencoders_take_any_length(frames, stride):
+    network = Autoencoder(AutoencoderConfig(3, 8, stride, linear_path=True), 5)
+    latents = network.encode(torch.zeros(2, frames, 5))
+    assert latents.shape == (2, -(-frames // stride), 3)
+    assert network.decode(latents).shape == (2, latents.shape[1] * stride, 5)
+
+
+def test_the_linear_path_alone_reconstructs_slow_signals():
+    torch.manual_seed(0)
+    clips = [torch.sin(torch.arange(64.0)[:, None] / 20 + 6 * torch.rand(2)) for _ in range(50)]
+    network = Autoencoder(AutoencoderConfig(4, 8, 8, linear_path=True), 2)
+    network.fit_linear_path(clips[1:])
+    assert (network.decode(network.encode(clips[0][None]))[0] - clips[0]).abs().mean() < 0.02
+
+
+def test_the_camera_decoder_reads_the_human_latent_but_never_trains_it():
+    network, human = scrambled(Autoencoder(AutoencoderConfig(3, 8), 5, context=2)), torch.ones(1, 2, 2, requires_grad=True)
+    decoded = network.decode(torch.zeros(1, 2, 3), human)
+    decoded.sum().backward()
+    assert human.grad is None
+    assert not torch.allclose(decoded, network.decode(torch.zeros(1, 2, 3), 2 * human))
+
+
+def test_padding_and_limited_look_ahead_hide_later_tokens():
+    flow, noisy, given = scrambled(Flow(CONFIG, 4, 5, 7, 3)), torch.randn(1, 6, 4), conditions()
+    other = torch.cat([noisy[:, :4], torch.randn(1, 2, 4)], dim=1)
+    assert not torch.allclose(velocity(flow, noisy, given)[:, :4], velocity(flow, other, given)[:, :4])
+    for hidden in (replace(given, valid=torch.arange(6)[None] < 4), replace(given, look_ahead=0)):
+        torch.testing.assert_close(velocity(flow, noisy, hidden)[:, :4], velocity(flow, other, hidden)[:, :4])
+
+
+def test_the_intensity_mlp_starts_silent_and_stays_silent_at_one():
+    flow, given = Flow(CONFIG, 4, 5, 7, 3), conditions()
+    strong = replace(given, intensity=given.intensity * 2)
+    assert all(name.endswith("weight") for name, _ in flow.intensity.named_parameters())
+    assert torch.equal(flow.prepare(strong).condition, flow.prepare(given).condition)
+    scrambled(flow)
+    assert not torch.equal(flow.prepare(strong).condition, flow.prepare(given).condition)
+    assert torch.equal(flow.prepare(replace(given, intensity=None)).condition, flow.prepare(given).condition)
+
+
+def test_one_guided_step_is_the_papers_formula():
+    flow, noise = scrambled(Flow(CONFIG, 4, 5, 7, 3)), torch.randn(1, 6, 4)
+    both = replace(conditions(2), text_valid=torch.tensor([[True] * 4, [False] * 4]))
+    told, untold = flow(noise.repeat(2, 1, 1), torch.ones(1, 1), flow.prepare(both))
+    torch.testing.assert_close(sample(flow, noise, both, 1, 1.5), noise - (untold + 1.5 * (told - untold)))
+    assert noise_level(torch.tensor([0, 0.5, 1])).tolist() == pytest.approx([0, 2.5 / 3, 1])
+
+
+def test_the_paper_preset_is_near_the_reported_size():
+    model = PRESETS["paper"].model
+    with torch.device("meta"):
+        flows = Flow(model.human_flow, 128, 512), Flow(model.camera_flow, 64, 512, 128)
+    sizes = [sum(weight.numel() for weight in flow.parameters()) for flow in flows]
+    assert sizes == pytest.approx([71.9e6, 84.5e6], rel=0.04)

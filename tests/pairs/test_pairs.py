@@ -1,0 +1,100 @@
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from aesop.body import skeleton as sk
+from aesop.brief import Brief
+from aesop.camera import measures as m
+from aesop.camera.rig import Traits, rig_to_camera
+from aesop.camera.stage import Stage
+from aesop.camera.track import Camera
+from aesop.corpus.dataset import Setup, Window
+from aesop.corpus.operator import Take, operate
+from aesop.corpus.shakes import Shakes
+from aesop.example import example_motion
+from aesop.pairs.candidate import Candidate, Funnel
+from aesop.pairs.direction import direction_pair
+from aesop.pairs.intensity import active_variants, is_null, null_variant
+from aesop.pairs.rules import COMPACT_RULES, PairRules
+
+FRAMES, PAPER = 100, PairRules()
+STANDING, WALKING = Stage(np.tile(sk.REST_POSE, (FRAMES, 1, 1))), Stage(example_motion(4, 25).positions)
+
+
+def candidate(brief, camera, stage, traits=None):
+    setup = Setup(Window(0, 0, FRAMES), 16 / 9, "a shot", brief, traits or Traits(), FRAMES)
+    return Candidate(setup, camera, stage, on_rig=traits is not None)
+
+
+def straight(move, x=0.0, z=0.0):
+    position = np.array([0, 0.9, 5]) + np.linspace(0, 1, FRAMES)[:, None] * [x, 0, z]
+    return candidate(Brief(((move,),)), Camera.from_angles(position, *np.zeros((3, FRAMES)), np.full(FRAMES, 0.7)), STANDING)
+
+
+def tracking(move):
+    brief = Brief(((move,),), carry="track", view="side")
+    rig = operate(brief, WALKING, 16 / 9, Take(FRAMES), Shakes(None, 25), random.Random(0))
+    return candidate(brief, rig_to_camera(rig, WALKING), WALKING, rig.traits)
+
+
+def unchanged(_setup, camera):
+    return camera, 0.0
+
+
+@pytest.mark.parametrize(
+    ("source", "opposite"), [(straight("truck_right", x=0.8), "truck_left"), (straight("dolly_in", z=-1), "dolly_out")]
+)
+def test_the_papers_reversal_mirrors_the_path_about_its_start(source, opposite):
+    first, second = direction_pair(source, PAPER, unchanged, Funnel())
+    np.testing.assert_allclose(second.camera.position, 2 * first.camera.position[0] - first.camera.position, atol=1e-9)
+    np.testing.assert_array_equal(second.camera.matrix, first.camera.matrix)
+    assert second.setup.brief.parts == ((opposite,),)
+    assert len(set(first.setup.caption.split()) ^ set(second.setup.caption.split())) == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "reconstruct", "stopped_at"),
+    [
+        (straight("pan_left"), unchanged, "one truck or dolly"),
+        (straight("truck_right", x=0.15), unchanged, "far enough"),
+        (straight("truck_right", x=0.22), unchanged, "visible effect"),
+        (straight("truck_right", x=4), unchanged, "framed"),
+        (straight("truck_right", x=0.8), lambda _, camera: (camera, 0.02), "decoded: features"),
+        (straight("truck_right", x=0.8), lambda *_: (straight("dolly_in").camera, 0), "decoded: equal and opposite"),
+    ],
+)
+def test_the_funnel_names_the_check_that_rejects(source, reconstruct, stopped_at):
+    funnel = Funnel()
+    assert direction_pair(source, PAPER, reconstruct, funnel) is None
+    assert [name for name, kept in funnel.kept.items() if not kept] == [stopped_at]
+
+
+@given(st.integers(0, 10_000))
+def test_the_papers_intensity_variants_keep_their_start_and_travel_as_labelled(seed):
+    source = straight("truck_right", x=1)
+    weak, strong = active_variants(source, PAPER, unchanged, random.Random(seed), Funnel(), Funnel())
+    assert 0 <= weak.setup.intensity < 1 < strong.setup.intensity <= 2
+    for variant in (weak, strong):
+        np.testing.assert_allclose(variant.camera.position[0], source.camera.position[0])
+        assert m.path_length(variant.camera.position) == pytest.approx(variant.setup.intensity, abs=0.08)
+
+
+@given(st.integers(0, 10_000), st.sampled_from(["dolly_in", "truck_left", "arc_cw", "pedestal_up"]))
+def test_a_tracking_shot_keeps_its_follow_and_its_actor_at_any_intensity(seed, move):
+    source = tracking(move)
+    variants = active_variants(source, COMPACT_RULES, unchanged, random.Random(seed), Funnel(), Funnel())
+    assert len(variants) == 2
+    for variant in variants:
+        travel = [m.path_length(m.move_path(shot.camera, WALKING, True)) for shot in (variant, source)]
+        assert travel[0] / travel[1] == pytest.approx(variant.setup.intensity, abs=0.08)
+        assert m.out_share(variant.camera, WALKING.positions, 16 / 9) == 0
+
+
+def test_a_still_shot_keeps_its_camera_under_a_new_label():
+    source = straight("dolly_in")
+    assert is_null(source, PAPER) and not is_null(straight("dolly_in", z=-1), PAPER)
+    weak, strong = (null_variant(source, side, PAPER, random.Random(0)) for side in (False, True))
+    assert weak.camera is source.camera and weak.setup.intensity < 1 < strong.setup.intensity
