@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 
 from aesop.errors import AesopError
+from aesop.shot import MAX_FRAMES
 
 LONGEST_MOTION = 900.0  # seconds
-MOST_FRAMES = 250_000
 LONGEST_ACTION = 12.0  # seconds
 _RANGES = {
     "intensity": (0, 2),
@@ -52,10 +52,10 @@ def check_range(name: str, value: object) -> None:
 
 
 def check_length(seconds: float, fps: float) -> None:
-    if seconds > LONGEST_MOTION or seconds * fps > MOST_FRAMES:
+    if seconds > LONGEST_MOTION or seconds * fps > MAX_FRAMES:
         raise AesopError(
             f"the motion lasts {seconds:.0f} s ({seconds * fps:,.0f} frames); a shot may last {LONGEST_MOTION:.0f} s "
-            f"and have {MOST_FRAMES:,} frames, so choose a stretch with --start and --end"
+            f"and have {MAX_FRAMES:,} frames, so choose a stretch with --start and --end"
         )
 
 

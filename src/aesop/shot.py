@@ -12,7 +12,7 @@ from aesop.body.motion import Motion
 from aesop.camera.track import Camera
 from aesop.errors import AesopError
 from aesop.exports.options import Options
-from aesop.exports.rotations import is_rotation, matrix_to_xyzw, xyzw_to_matrix
+from aesop.rotations import is_rotation, matrix_to_xyzw, xyzw_to_matrix
 
 MAX_FRAMES = 200_000
 MAX_REACH = 1e6  # metres from the origin; the 32-bit numbers of scene files resolve only 6 cm there
@@ -93,6 +93,7 @@ class Shot:
             ("the aspect", self.aspect, (), ASPECT_RANGE),
             ("the floor", self.actor.floor, (), reach),
             ("the source's unit", source.unit, (), UNIT_RANGE),
+            ("the source's stated unit", source.stated_unit, (), UNIT_RANGE),
             ("the source's axes", source.axes, (3, 3), (-2, 2)),
             ("the source's start", source.start, (), (-MAX_START, MAX_START)),
         ):

@@ -9,7 +9,7 @@ from aesop.body import skeleton as sk
 from aesop.body.motion import Motion
 from aesop.exports.mannequin import REACH, mannequin
 from aesop.exports.rig import Rig
-from aesop.exports.rotations import is_rotation
+from aesop.rotations import is_rotation
 
 from .samples import wandering_shot
 

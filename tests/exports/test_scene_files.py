@@ -138,8 +138,8 @@ def test_fbx_holds_the_joints_the_camera_and_the_zoom(tmp_path, space, aspect):
 @pytest.mark.parametrize(
     ("source", "centimetres", "up_axis"),
     [
-        (Source("take.FBX", 0.0254, Z_UP), 2.54, 2),
-        (Source("take.fbx", 0.000123), 1, 1),
+        (Source("take.fbx", 0.0254, Z_UP, stated_unit=0.0254, stated_z_up=True), 2.54, 2),
+        (Source("take.fbx", 1.0, Z_UP, stated_unit=0.01), 1, 1),
         (Source("take.bvh", 0.01, Z_UP), 100, 1),
     ],
 )

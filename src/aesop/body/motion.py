@@ -17,6 +17,9 @@ class Source:
     unit: float = 1.0  # metres in one source unit
     axes: Array = field(default_factory=lambda: np.eye(3))  # a rotation
     start: float = 0.0  # seconds into the source's clip at which frame 0 lies
+    # What an application obeys as it imports the file, right or wrong. Only FBX states anything but these.
+    stated_unit: float = 1.0
+    stated_z_up: bool = False
 
 
 @dataclass(frozen=True, eq=False)

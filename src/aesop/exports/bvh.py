@@ -12,9 +12,9 @@ import numpy as np
 from aesop.arrays import Array, unit
 from aesop.body import skeleton as sk
 from aesop.exports.options import Options
-from aesop.exports.rotations import matrix_to_euler, swing
 from aesop.exports.scene import rig_in
 from aesop.exports.space import file_space
+from aesop.rotations import matrix_to_euler, swing
 from aesop.shot import Shot
 
 _PIVOTED = (sk.LEFT_HIP, sk.RIGHT_HIP, sk.SPINE1, sk.LEFT_COLLAR, sk.RIGHT_COLLAR)

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from aesop.exports.options import Options
-from aesop.exports.rotations import matrix_to_euler
 from aesop.exports.space import file_space, to_space
+from aesop.rotations import matrix_to_euler
 from aesop.shot import Shot
 
 ROTATION_ORDER = "ZXY"  # roll, then tilt, then pan: the default of a Nuke camera

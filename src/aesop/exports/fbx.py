@@ -13,8 +13,8 @@ from aesop.exports.mesh import Mesh, linear
 from aesop.exports.options import Options
 from aesop.exports.provenance import provenance, to_json
 from aesop.exports.rig import Rig
-from aesop.exports.rotations import about, matrix_to_euler
 from aesop.exports.scene import Scene, translation_matrices
+from aesop.rotations import about, matrix_to_euler
 from aesop.shot import Shot
 
 _MM_PER_INCH = 25.4

@@ -14,8 +14,8 @@ from aesop.exports.mesh import Mesh, linear
 from aesop.exports.options import Options
 from aesop.exports.provenance import provenance, to_json
 from aesop.exports.rig import Rig
-from aesop.exports.rotations import matrix_to_xyzw
 from aesop.exports.scene import Scene, translation_matrices
+from aesop.rotations import matrix_to_xyzw
 from aesop.shot import Shot
 
 _POINTER = "KHR_animation_pointer"

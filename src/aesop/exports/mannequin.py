@@ -13,7 +13,7 @@ from aesop.arrays import Array, ease
 from aesop.body import skeleton as sk
 from aesop.exports.mesh import Colour, Mesh, azimuths, loft, rounded
 from aesop.exports.rig import SOLE, Rig
-from aesop.exports.rotations import swing
+from aesop.rotations import swing
 
 COLOURS: dict[str, Colour] = {
     "skin": (240, 206, 172),

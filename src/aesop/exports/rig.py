@@ -9,7 +9,7 @@ from aesop.arrays import Array, unit
 from aesop.body import skeleton as sk
 from aesop.body.motion import Motion
 from aesop.body.pose import positions_to_rotations, rest_offsets, rotations_to_positions, world_to_local
-from aesop.exports.rotations import about, matrix_to_xyzw, swing, xyzw_to_matrix
+from aesop.rotations import about, matrix_to_xyzw, swing, xyzw_to_matrix
 
 SOLE = 0.016  # metres from the ball of the foot down to the sole, at the rest stature
 _MIN_STATURE = 0.05  # metres; keeps the mannequin of a collapsed skeleton from vanishing

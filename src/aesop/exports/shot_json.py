@@ -1,7 +1,7 @@
 """The project's own format, from which every other can be written again."""
 
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +15,15 @@ from aesop.errors import AesopError
 from aesop.exports.lens import film_back_mm, focal_length_mm
 from aesop.exports.options import SPACES, Options
 from aesop.exports.provenance import provenance, to_json
-from aesop.exports.rotations import matrix_to_xyzw, xyzw_to_matrix
 from aesop.exports.space import file_space, from_space, to_space
+from aesop.rotations import matrix_to_xyzw, xyzw_to_matrix
 from aesop.shot import Shot
 
 FORMAT = "aesop-shot"
 VERSION = 1
 MAX_BYTES = 400 * 2**20  # holds the longest shot that can be saved
 _QUATERNION_TOLERANCE = 0.01  # allows for numbers that were rounded
-_KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
+_KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number", bool: "true or false"}
 _REQUIRED: Any = object()
 
 
@@ -37,7 +37,7 @@ def write(shot: Shot, path: Path, options: Options) -> None:
         **provenance(shot),
         "space": options.space,
         "floor": shot.actor.floor,
-        "source": {"name": source.name, "unit": source.unit, "axes": source.axes, "start": source.start},
+        "source": asdict(source),
         "camera": {
             "position": placed.camera.position,
             "rotation": matrix_to_xyzw(placed.camera.matrix),
@@ -91,6 +91,8 @@ def _parse(document: Any) -> Shot:
         float(_numbers(document, "source.unit", (), 1.0)),
         _numbers(document, "source.axes", (3, 3), np.eye(3)),
         float(_numbers(document, "source.start", (), 0.0)),
+        float(_numbers(document, "source.stated_unit", (), 1.0)),
+        _get(document, "source.stated_z_up", bool, False),
     )
     if source.unit <= 0:
         raise AesopError("source.unit must be above zero")
@@ -131,7 +133,7 @@ def _get(document: dict[str, Any], key: str, kind: type, default: Any = _REQUIRE
         return default
     if kind is int and isinstance(value, float) and value.is_integer():
         return int(value)
-    if not isinstance(value, kind) or isinstance(value, bool):
+    if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
         raise AesopError(f"{key} must be {_KINDS.get(kind, 'numeric')}")
     return value
 

@@ -9,8 +9,6 @@ from aesop.camera.track import Camera
 from aesop.shot import Shot
 
 Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
-_FBX_UNITS = (0.001, 0.01, 0.1, 1.0, 0.0254, 0.3048)  # metres
-_FBX_DEFAULT_UNIT = 0.01
 
 
 def file_space(shot: Shot, space: str) -> Source:
@@ -19,17 +17,8 @@ def file_space(shot: Shot, space: str) -> Source:
 
 
 def on_import(source: Source) -> Source:
-    """What an application does to the numbers in the motion's file: a camera must ask for the same to line up.
-
-    FBX states its unit and up axis, and importers obey. BVH and arrays state nothing and are taken as they are, which
-    is also what metres and Y-up, as in glTF, come to.
-    """
-    if not source.name.lower().endswith(".fbx"):
-        return Source()
-    return Source(
-        unit=source.unit if np.isclose(source.unit, _FBX_UNITS, rtol=1e-6).any() else _FBX_DEFAULT_UNIT,
-        axes=Z_UP if np.allclose(source.axes, Z_UP) else np.eye(3),
-    )
+    """What an application does to the numbers in the motion's file: a camera must ask for the same to line up."""
+    return Source(unit=source.stated_unit, axes=Z_UP if source.stated_z_up else np.eye(3))
 
 
 def to_space(shot: Shot, space: Source) -> Shot:

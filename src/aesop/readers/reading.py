@@ -2,7 +2,7 @@
 
 import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypedDict, Unpack, cast
 
@@ -109,6 +109,8 @@ def _interpret(
     calibration = timeline.calibration_frames(positions, fps)
     positions[:calibration] = positions[calibration]
     source = Source(name, unit, world.AXES[up].copy(), recording.start + kept.start / fps)
+    if recording.format == "FBX":
+        source = replace(source, stated_unit=recording.unit or world.UNITS["cm"], stated_z_up=recording.up == "z")
     motion = Motion(positions[kept], fps, world.estimate_floor(positions), source)
     return Reading(motion, recording, mapping, up, calibration)
 

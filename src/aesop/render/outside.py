@@ -6,11 +6,11 @@ from aesop.arrays import Array, smooth, turn_about_y, unit
 from aesop.body import skeleton as sk
 from aesop.camera.track import Camera
 from aesop.exports.mesh import Mesh, azimuths, loft, rounded
-from aesop.exports.rotations import about
 from aesop.render.lines import draw_lines, polyline
 from aesop.render.solid import Solid
 from aesop.render.studio import Studio
 from aesop.render.viewport import Viewport
+from aesop.rotations import about
 from aesop.shot import Shot
 
 ACCENT = (0, 132, 214)

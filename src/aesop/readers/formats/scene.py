@@ -8,10 +8,10 @@ import numpy as np
 
 from aesop.arrays import Array, unit
 from aesop.errors import AesopError
-from aesop.exports.rotations import xyzw_to_matrix
 from aesop.readers.clips import find_clip
 from aesop.readers.rates import rate_of_keys
 from aesop.readers.recording import Recording, check_size, lineage
+from aesop.rotations import xyzw_to_matrix
 
 IDENTITY = {"translation": (0.0, 0.0, 0.0), "rotation": (0.0, 0.0, 0.0, 1.0), "scale": (1.0, 1.0, 1.0)}
 

@@ -13,10 +13,10 @@ from aesop.arrays import Array
 from aesop.body import skeleton as sk
 from aesop.body.pose import rotations_to_positions
 from aesop.errors import AesopError
-from aesop.exports.rotations import xyzw_to_matrix
 from aesop.readers.clips import find_clip
 from aesop.readers.formats.fields import first_field, stated_rate
 from aesop.readers.recording import Recording
+from aesop.rotations import xyzw_to_matrix
 
 _POSE_KEYS = ("poses", "pose", "smpl_poses")
 _BODY_KEYS = ("pose_body", "body_pose")
