@@ -108,7 +108,10 @@ def walk(tmp_path):
 
 def test_the_command_writes_every_output_and_records_the_request(walk):
     outputs = [walk.with_name(f"shot.{suffix}") for suffix in ("json", "glb", "mp4", "png")]
-    assert main(["camera", str(walk), "slow push in", "--seed", "3", "--fps", "24", *(f"-o{path}" for path in outputs)]) == 0
+    assert (
+        main(["camera", str(walk), "slow push in", "--seed", "3", "--fps", "24", *(f"-o{path}" for path in outputs)])
+        == 0
+    )
     assert all(path.stat().st_size > 1000 for path in outputs)
     saved = json.loads(outputs[0].read_bytes())
     assert (saved["seed"], saved["fps"], saved["request"]["prompt"]) == (3, 24, "slow push in")
@@ -147,4 +150,6 @@ def test_bad_input_gets_one_line_and_leaves_the_output_whole(walk, capsys, words
     ],
 )
 def test_imports_stay_apart(code, unwanted):
-    subprocess.run([sys.executable, "-c", f"import sys, aesop; {code}; assert {unwanted!r} not in sys.modules"], check=True)
+    subprocess.run(
+        [sys.executable, "-c", f"import sys, aesop; {code}; assert {unwanted!r} not in sys.modules"], check=True
+    )

@@ -45,8 +45,8 @@ def smooth(series: Array, sigma: float, *, keep_ends: bool = True) -> Array:
     kernel = np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma) ** 2)
     flat = series.reshape(len(series), -1)
     padded = np.pad(flat, ((radius, radius), (0, 0)), "reflect", reflect_type="odd" if keep_ends else "even")
-    windows = np.lib.stride_tricks.sliding_window_view(padded, len(kernel), axis=0)
-    return (windows @ (kernel / kernel.sum())).reshape(series.shape)
+    kernel /= kernel.sum()
+    return np.array([np.convolve(column, kernel, "valid") for column in padded.T]).T.reshape(series.shape)
 
 
 def turn_about_y(vectors: Array, radians: Array | float) -> Array:

@@ -87,7 +87,7 @@ class Model:
             parts, np.full(len(told), tokens), parts.text_encoder.encode([action]) * len(told), told
         )
         noise = parts.tensor(_noise(seed, _ACTOR_NOISE, tokens, parts.human_flow.latent))
-        latents = sample(parts.human_flow, noise, given, sampler.steps, sampler.guidance)
+        latents = sample(parts.human_flow, noise, given, sampler)
         features = parts.human_autoencoder.decode(latents)[0, :frames].double().cpu().numpy()
         decoded = Motion(features_to_positions(features), FPS).resampled(fps)
         return Motion(ground(decoded.positions, fps), fps), latents
@@ -145,7 +145,7 @@ class Model:
         row = CameraRow(human[0].cpu().numpy(), cued, np.full(len(at), request.intensity), text)
         given = camera_conditions(parts, [row] * len(told), told)
         noise = parts.tensor(_noise(request.seed, _CAMERA_NOISE, len(at), parts.camera_flow.latent))
-        latents = sample(parts.camera_flow, noise, given, config.camera_sampler.steps, guidance)
+        latents = sample(parts.camera_flow, noise, given, replace(config.camera_sampler, guidance=guidance))
         features = parts.camera_autoencoder.decode(latents, human)[0, :frames].double().cpu().numpy()
         return parts.codec.decode(features, stage, request.aspect, frames)
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from aesop.networks.autoencoder import Autoencoder, AutoencoderConfig
 from aesop.networks.flow import Conditions, Flow, FlowConfig
-from aesop.networks.sampler import noise_level, sample
+from aesop.networks.sampler import SamplerConfig, noise_level, sample
 from aesop.networks.whitening import Whitening
 from aesop.training.presets import PRESETS
 
@@ -61,7 +61,10 @@ def test_the_linear_path_alone_reconstructs_slow_signals():
 
 
 def test_the_camera_decoder_reads_the_human_latent_but_never_trains_it():
-    network, human = scrambled(Autoencoder(AutoencoderConfig(3, 8), 5, context=2)), torch.ones(1, 2, 2, requires_grad=True)
+    network, human = (
+        scrambled(Autoencoder(AutoencoderConfig(3, 8), 5, context=2)),
+        torch.ones(1, 2, 2, requires_grad=True),
+    )
     decoded = network.decode(torch.zeros(1, 2, 3), human)
     decoded.sum().backward()
     assert human.grad is None
@@ -90,7 +93,9 @@ def test_one_guided_step_is_the_papers_formula():
     flow, noise = scrambled(Flow(CONFIG, 4, 5, 7, 3)), torch.randn(1, 6, 4)
     both = replace(conditions(2), text_valid=torch.tensor([[True] * 4, [False] * 4]))
     told, untold = flow(noise.repeat(2, 1, 1), torch.ones(1, 1), flow.prepare(both))
-    torch.testing.assert_close(sample(flow, noise, both, 1, 1.5), noise - (untold + 1.5 * (told - untold)))
+    torch.testing.assert_close(
+        sample(flow, noise, both, SamplerConfig(1, 1.5)), noise - (untold + 1.5 * (told - untold))
+    )
     assert noise_level(torch.tensor([0, 0.5, 1])).tolist() == pytest.approx([0, 2.5 / 3, 1])
 
 

@@ -31,7 +31,9 @@ def candidate(brief, camera, stage, traits=None):
 
 def straight(move, x=0.0, z=0.0):
     position = np.array([0, 0.9, 5]) + np.linspace(0, 1, FRAMES)[:, None] * [x, 0, z]
-    return candidate(Brief(((move,),)), Camera.from_angles(position, *np.zeros((3, FRAMES)), np.full(FRAMES, 0.7)), STANDING)
+    return candidate(
+        Brief(((move,),)), Camera.from_angles(position, *np.zeros((3, FRAMES)), np.full(FRAMES, 0.7)), STANDING
+    )
 
 
 def tracking(move):

@@ -34,7 +34,12 @@ def test_a_run_stopped_by_a_kill_or_a_nan_resumes_to_the_same_weights(tmp_path, 
     with pytest.raises(raised):
         loop.fit(*task(7, failure), SCHEDULE, tmp_path / "broken.safetensors")
     steps = []
-    loop.fit(resumed, lambda step, rng: steps.append(step) or later_loss(step, rng), SCHEDULE, tmp_path / "broken.safetensors")
+    loop.fit(
+        resumed,
+        lambda step, rng: steps.append(step) or later_loss(step, rng),
+        SCHEDULE,
+        tmp_path / "broken.safetensors",
+    )
     assert steps == [7, 8, 9, 10, 11]
     assert all(torch.equal(a, b) for a, b in zip(whole.parameters(), resumed.parameters(), strict=True))
 

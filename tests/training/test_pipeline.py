@@ -73,7 +73,9 @@ def test_the_paper_preset_runs_every_phase_at_a_small_size(folder, tmp_path):
 
 def test_evaluate_reports_with_and_without_the_finish(folder, tmp_path):
     words = ["evaluate", str(folder / "data"), "--repeats", "1", "-o", str(tmp_path / "report.json")]
-    assert main([*words, "--model", str(folder / "run"), "--phase", "base", "--only", "reconstruction", "direction"]) == 0
+    assert (
+        main([*words, "--model", str(folder / "run"), "--phase", "base", "--only", "reconstruction", "direction"]) == 0
+    )
     report = json.loads((tmp_path / "report.json").read_text(encoding="utf-8"))
     assert report["reconstruction"]["camera position error (m)"]["value"] < 0.2
     assert report["finished"]["direction"].keys() == report["raw"]["direction"].keys() != set()

@@ -83,10 +83,24 @@ def action_frames(motion: Motion) -> dict[str, Array]:
 
 def foot_slide(motion: Motion) -> float:
     """Mean horizontal speed in m/s of the heels and balls within 5 cm of the floor; zero if none comes so low."""
+    speeds, low = _foot_speeds(motion)
+    return float(speeds[low].mean()) if low.any() else 0.0
+
+
+def support_slide(motion: Motion) -> float:
+    """Mean horizontal speed in m/s of the slowest heel or ball, in frames where any is within 5 cm of the floor.
+
+    Unlike `foot_slide`, it does not depend on how high the other foot swings.
+    """
+    speeds, low = _foot_speeds(motion)
+    return float(speeds.min(axis=1)[low.any(axis=1)].mean()) if low.any() else 0.0
+
+
+def _foot_speeds(motion: Motion) -> tuple[Array, Array]:
+    """(T − 1, 4) horizontal speeds of the heels and balls, and whether each is in contact."""
     feet = ANKLES + BALLS
     low = clearances(motion.positions)[:, feet] - motion.floor < _CONTACT_HEIGHT
-    speeds = ground_speeds(motion.positions[:, feet], motion.fps)[low[1:] & low[:-1]]
-    return float(speeds.mean()) if len(speeds) else 0.0
+    return ground_speeds(motion.positions[:, feet], motion.fps), low[1:] & low[:-1]
 
 
 def _gaits(body: Kinematics) -> dict[str, Array]:

@@ -20,8 +20,9 @@ _DWARFED = 0.1  # a channel that moves less than this share of the busiest one i
 _LOWEST = 0.12  # metres from the floor to the lens
 _CLEARANCE = 0.35  # metres from any joint to the lens
 _SAFE_AREA = 0.94
-_HEADROOM_FROM = 1.0  # metres of frame height; a tighter shot may crop the hair
-_HEADROOM_WIDENING = 1.12  # the most that is spent on keeping the crown in
+_ROOMY = (2.0, 1.0)  # metres of frame width and height; a tighter shot may crop the arms and the hair
+_SIDE_ROOM = 0.4  # metres from the head to the side of the safe area
+_ROOM_WIDENING = 1.18  # the most that is spent on room above and beside the head
 _WIDENING_BEFORE_TURNING = 1.35
 _TURN_SMOOTHING = 0.45  # seconds
 _WIDEST = 1.0  # tan of half the field of view along the longer side; past it the camera steps back instead
@@ -77,7 +78,7 @@ class _Shot:
             self.notes.append(f"moved the camera {_STEP**steps - 1:.0%} farther away to clear the actor")
 
     def keep_in_view(self) -> None:
-        points = self._screen_points(headroom=True)
+        points = self._screen_points(room=True)
         if np.abs(points).max() <= _SAFE_AREA:
             return
         # One fixed change of aim shares the overflow between the two sides, or removes it.
@@ -88,7 +89,7 @@ class _Shot:
             )
         if self._overflow() > _WIDENING_BEFORE_TURNING and not self.rig.traits.locked:
             self._turn_after_the_actor()
-        self._zoom_out(min(self._overflow(headroom=True), _HEADROOM_WIDENING))
+        self._zoom_out(min(self._overflow(room=True), _ROOM_WIDENING))
         self.widen()
 
     def widen(self) -> None:
@@ -117,21 +118,25 @@ class _Shot:
             self._turn(1.5 * smooth(beyond, _TURN_SMOOTHING * self.stage.fps, keep_ends=False), self._half_frame())
         self.notes.append("turned the camera after the actor to keep them in view")
 
-    def _screen_points(self, headroom: bool = False) -> Array:
-        """(T, N, 2) the most central of the points that must be seen and, with `headroom`, the crown."""
+    def _screen_points(self, room: bool = False) -> Array:
+        """(T, N, 2) the most central of the points that must be seen and, with `room`, the margins about the head."""
         screen, depth = self.camera.project(must_see(self.rig.traits, self.stage), self.aspect)
         best = np.abs(screen).max(axis=-1).argmin(axis=1)
         points = screen[np.arange(len(screen)), best][:, None]
         points[depth.max(axis=1) <= 0] = 1e3
-        if not (headroom and on_the_head(self.rig.traits)):
+        if not (room and on_the_head(self.rig.traits)):
             return points
-        crown = self.camera.project(self.stage.crown[:, None], self.aspect)[0] * _SAFE_AREA
-        roomy = 2 * depth[:, 0] * self._half_frame()[:, 1] > _HEADROOM_FROM
-        return np.concatenate([points, np.where(roomy[:, None, None], crown, points)], axis=1)
+        half_frame = depth * self._half_frame()  # metres, at the head
+        crown = self.camera.project(self.stage.crown[:, None], self.aspect)[0][:, 0] * _SAFE_AREA
+        beside = points[:, 0] + np.copysign(_SIDE_ROOM / np.maximum(half_frame, 1e-3), points[:, 0]) * [1, 0]
+        wide, tall = (2 * half_frame > _ROOMY).T[..., None]
+        return np.stack(
+            [points[:, 0], np.where(tall, crown, points[:, 0]), np.where(wide, beside, points[:, 0])], axis=1
+        )
 
-    def _overflow(self, headroom: bool = False) -> float:
+    def _overflow(self, room: bool = False) -> float:
         """The factor by which the frame is too tight; at least one."""
-        return max(1.0, float(np.abs(self._screen_points(headroom)).max()) / _SAFE_AREA)
+        return max(1.0, float(np.abs(self._screen_points(room)).max()) / _SAFE_AREA)
 
     def _half_frame(self) -> Array:
         """(T, 2) tangents of half the field of view, across and up."""

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from aesop.arrays import Array, smooth, turn_about_y
+from aesop.arrays import Array, smooth, turn_about_y, unit
 from aesop.body import skeleton as sk
 from aesop.body.features import FPS
 from aesop.body.pose import facing
@@ -61,8 +61,7 @@ class Stage:
     def crown(self) -> Array:
         """(T, 3) the top of the head."""
         head = self.positions[:, sk.HEAD]
-        up = head - self.positions[:, sk.SPINE3]
-        return head + _SKULL * up / np.linalg.norm(up, axis=1, keepdims=True)
+        return head + _SKULL * unit(head - self.positions[:, sk.SPINE3])
 
     @cached_property
     def landmarks(self) -> Array:

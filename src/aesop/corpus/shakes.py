@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from aesop.arrays import Array, interpolate, smooth
+from aesop.errors import AesopError
 
 _RMS_TURN = {"light": np.radians(0.33), "heavy": np.radians(0.8)}  # on a 50 mm lens
 _METRES_PER_RADIAN = 1.0  # how far a hand-held camera shifts as it turns
@@ -21,17 +22,8 @@ class Shakes:
 
     def __init__(self, path: Path | None, fps: float) -> None:
         """`path` is a JSON file of takes, each with `fps` and `frames` of x y z rx ry rz. Without it, noise serves."""
-        if path is None:
-            takes = [smooth(np.random.default_rng(0).normal(size=(2000, 5)), 0.08 * fps)]
-        else:
-            recorded = [(np.array(take["frames"]), take["fps"]) for take in json.loads(path.read_bytes()).values()]
-            takes = [
-                interpolate(frames[:, [0, 1, 4, 3, 5]], np.arange(0, len(frames) - 1, rate / fps))
-                for frames, rate in recorded
-                if frames[:, :3].any()  # the rest are stylised, not hand-held
-            ]
-        takes = [smooth(take, _BUZZ * fps) - smooth(take, _DRIFT * fps) for take in takes]
-        self.takes = takes
+        takes = _read(path, fps) if path else [smooth(np.random.default_rng(0).normal(size=(2000, 5)), 0.08 * fps)]
+        self.takes = [smooth(take, _BUZZ * fps) - smooth(take, _DRIFT * fps) for take in takes]
 
     def draw(self, rng: random.Random, frames: int, strength: str, distance: float, half_frame: float) -> Array:
         """(frames, 5) shake for a rig whose camera is `distance` from its pivot, with tan(fov/2) = `half_frame`."""
@@ -45,3 +37,18 @@ class Shakes:
         shift = _RMS_TURN[strength] * _METRES_PER_RADIAN
         signs = [rng.choice((-1, 1)) for _ in range(5)]
         return shake * signs * [shift / distance, shift, turn, turn, 0.6 * turn]
+
+
+def _read(path: Path, fps: float) -> list[Array]:
+    try:
+        recorded = [(np.array(take["frames"], float), take["fps"]) for take in json.loads(path.read_bytes()).values()]
+        takes = [
+            interpolate(frames[:, [0, 1, 4, 3, 5]], np.arange(0, len(frames) - 1, rate / fps))
+            for frames, rate in recorded
+            if frames[:, :3].any()  # the rest are stylised, not hand-held
+        ]
+    except (ValueError, LookupError, TypeError, AttributeError, ZeroDivisionError) as error:
+        raise AesopError(f'{path}: each take needs an "fps" and "frames" of x y z rx ry rz ({error!r})') from error
+    if not takes:
+        raise AesopError(f"{path} holds no take in which the camera shifts")
+    return takes

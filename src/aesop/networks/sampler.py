@@ -14,20 +14,21 @@ SHIFT = 5.0
 class SamplerConfig:
     steps: int
     guidance: float
+    shift: float = SHIFT  # a lower one leaves more steps for fine detail
 
 
-def noise_level(u: Tensor) -> Tensor:
+def noise_level(u: Tensor, shift: float = SHIFT) -> Tensor:
     """σ = 5u / (1 + 4u), which dwells on high noise, where a shot's large choices are made."""
-    return SHIFT * u / (1 + (SHIFT - 1) * u)
+    return shift * u / (1 + (shift - 1) * u)
 
 
-def sample(flow: Flow, noise: Tensor, given: Conditions, steps: int, guidance: float) -> Tensor:
+def sample(flow: Flow, noise: Tensor, given: Conditions, config: SamplerConfig) -> Tensor:
     """Euler steps from (B, N, latent) noise along v_u + g (v_c − v_u).
 
     Unless guidance is one, `given` has 2B rows: the conditional ones, then the same without their text.
     """
-    context = flow.prepare(given)
-    sigmas = noise_level(torch.linspace(1, 0, steps + 1, device=noise.device))
+    context, guidance = flow.prepare(given), config.guidance
+    sigmas = noise_level(torch.linspace(1, 0, config.steps + 1, device=noise.device), config.shift)
     latents = noise
     for sigma, step in zip(sigmas, sigmas.diff(), strict=False):
         velocity = flow(latents if guidance == 1 else latents.repeat(2, 1, 1), sigma.view(1, 1), context)

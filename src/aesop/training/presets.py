@@ -83,7 +83,9 @@ def _paper() -> Preset:
 
 
 def _compact() -> Preset:
-    flow = FlowConfig(4, 160, 5, ffn=3, dropout=0, attends_text=False, cued=True, shared_modulation=True, predicts_clean=True)
+    flow = FlowConfig(
+        4, 160, 5, ffn=3, dropout=0, attends_text=False, cued=True, shared_modulation=True, predicts_clean=True
+    )
 
     def short(steps: int, batch: int, lr: float, hold: float, floor: float = 0.02) -> Schedule:
         return Schedule(
@@ -97,8 +99,8 @@ def _compact() -> Preset:
             camera_autoencoder=AutoencoderConfig(latent=48, width=48, stride=8, whitening=0.0, linear_path=True),
             human_flow=replace(flow, width=192, heads=6),
             camera_flow=flow,
-            human_sampler=SamplerConfig(steps=16, guidance=2.5),
-            camera_sampler=SamplerConfig(steps=8, guidance=1.0),
+            human_sampler=SamplerConfig(steps=12, guidance=3.0, shift=3.0),
+            camera_sampler=SamplerConfig(steps=12, guidance=1.0, shift=2.0),
             reader=ReaderConfig(),
             codec="rig",
         ),

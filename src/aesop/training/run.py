@@ -21,6 +21,8 @@ from aesop.training.loop import LossFn, fit
 from aesop.training.presets import Preset
 from aesop.training.schedule import Schedule
 
+FORMAT, VERSION = "aesop-run", 1
+
 
 class Run:
     """Opens `folder` if it holds this same run, and starts one there if it is new or empty."""
@@ -30,7 +32,8 @@ class Run:
         if not data.split(data.shots, "train"):
             raise AesopError(f"{data.folder} has no clip in its train split")
         corpus = zlib.crc32(data.cameras.lengths.tobytes())
-        record = json.loads(json.dumps({"seed": seed, "data": corpus, "preset": asdict(preset)}))
+        about = {"format": FORMAT, "version": VERSION, "seed": seed, "data": corpus, "preset": asdict(preset)}
+        record = json.loads(json.dumps(about))
         marker = folder / "run.json"
         if marker.is_file():
             if json.loads(marker.read_bytes()) != record:
