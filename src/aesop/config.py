@@ -26,6 +26,7 @@ class ModelConfig:
     camera_sampler: SamplerConfig
     reader: ReaderConfig | None = None  # turns text features into the brief that a cued camera flow is told
     codec: str = "paper"  # one of `CODECS`
+    shake_gain: float = 1.0  # a small flow in few steps makes less shake than it was shown
     text_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     text_width: int = 384
 

@@ -147,7 +147,8 @@ class Model:
         noise = parts.tensor(_noise(request.seed, _CAMERA_NOISE, len(at), parts.camera_flow.latent))
         latents = sample(parts.camera_flow, noise, given, replace(config.camera_sampler, guidance=guidance))
         features = parts.camera_autoencoder.decode(latents, human)[0, :frames].double().cpu().numpy()
-        return parts.codec.decode(features, stage, request.aspect, frames)
+        rig = parts.codec.decode(features, stage, request.aspect, frames)
+        return replace(rig, shake=config.shake_gain * rig.shake)
 
 
 def _told(guidance: float) -> Array:

@@ -103,6 +103,7 @@ def _compact() -> Preset:
             camera_sampler=SamplerConfig(steps=12, guidance=1.0, shift=2.0),
             reader=ReaderConfig(),
             codec="rig",
+            shake_gain=1.5,
         ),
         human_autoencoder=Schedule(500, 16, 2e-3, 30, "linear", weight_decay=0),
         camera_autoencoder=Schedule(400, 16, 1e-3, 30, "linear", weight_decay=0),
