@@ -21,13 +21,13 @@ from aesop.camera.track import Camera
 from aesop.conditioning import CameraRow, camera_conditions, human_conditions
 from aesop.errors import AesopError
 from aesop.networks.sampler import sample
+from aesop.noise import ACTOR, CAMERA, seeded_noise
 from aesop.parts import Parts
 from aesop.request import Request, check_length, check_prompt, check_range, parse_aspect
 from aesop.shot import Shot
 
 SHIPPED = Path(__file__).parent / "weights"
 _LONGEST_LEARNED = 12 * FPS  # frames
-_ACTOR_NOISE, _CAMERA_NOISE = 0, 1  # separate streams, so that nothing asked of the camera can change the actor
 
 
 class Model:
@@ -86,7 +86,7 @@ class Model:
         given = human_conditions(
             parts, np.full(len(told), tokens), parts.text_encoder.encode([action]) * len(told), told
         )
-        noise = parts.tensor(_noise(seed, _ACTOR_NOISE, tokens, parts.human_flow.latent))
+        noise = parts.tensor(seeded_noise(seed, ACTOR, tokens, parts.human_flow.latent)[None])
         latents = sample(parts.human_flow, noise, given, sampler)
         features = parts.human_autoencoder.decode(latents)[0, :frames].double().cpu().numpy()
         decoded = Motion(features_to_positions(features), FPS).resampled(fps)
@@ -144,7 +144,7 @@ class Model:
         told = _told(guidance)
         row = CameraRow(human[0].cpu().numpy(), cued, np.full(len(at), request.intensity), text)
         given = camera_conditions(parts, [row] * len(told), told)
-        noise = parts.tensor(_noise(request.seed, _CAMERA_NOISE, len(at), parts.camera_flow.latent))
+        noise = parts.tensor(seeded_noise(request.seed, CAMERA, len(at), parts.camera_flow.latent)[None])
         latents = sample(parts.camera_flow, noise, given, replace(config.camera_sampler, guidance=guidance))
         features = parts.camera_autoencoder.decode(latents, human)[0, :frames].double().cpu().numpy()
         rig = parts.codec.decode(features, stage, request.aspect, frames)
@@ -154,11 +154,6 @@ class Model:
 def _told(guidance: float) -> Array:
     """Which rows of the sampler's batch get the prompt."""
     return np.array([True] if guidance == 1 else [True, False])
-
-
-def _noise(seed: int, stream: int, tokens: int, width: int) -> Array:
-    """Drawn by NumPy, so that a seed means the same on every device."""
-    return np.random.default_rng([seed, stream]).standard_normal((1, tokens, width))
 
 
 def _unmet(brief: Brief, camera: Camera, stage: Stage) -> list[str]:

@@ -111,6 +111,13 @@ def test_the_finish_settles_noise_and_leaves_a_good_move_alone():
     assert np.ptp(rig.channels[:, AZIMUTH]) == pytest.approx(0.6, abs=0.01)
 
 
+def test_a_camera_that_would_lose_a_walker_follows_and_keeps_its_move():
+    close = np.tile([1.5, 0.8, 0, 0, 0, 0, 1.5], (len(STAGE), 1))
+    rig, notes = finish(Rig.steady(close, Traits(level=1)), STAGE, 16 / 9)
+    assert rig.traits.follows and len(notes) == 1
+    np.testing.assert_allclose(rig.channels, close, atol=1e-9)
+
+
 def test_a_static_close_up_of_a_walker_stays_static_and_says_that_it_widened():
     close = np.tile([1.5, 0.8, 0, 0, 0, 0, 2.0], (len(STAGE), 1))
     rig, notes = finish(Rig.steady(close, Traits(level=1, locked=True)), STAGE, 16 / 9)

@@ -10,7 +10,7 @@ import numpy as np
 
 from aesop.arrays import Array, smooth
 from aesop.camera.framing import must_see, on_the_head
-from aesop.camera.rig import HEIGHT, LOG_DISTANCE, LOG_FOCAL, PAN, TILT, Rig, rig_to_camera
+from aesop.camera.rig import AZIMUTH, HEIGHT, LOG_DISTANCE, LOG_FOCAL, PAN, TILT, Rig, rig_to_camera
 from aesop.camera.stage import Stage
 
 _JITTER = 0.16  # seconds
@@ -34,6 +34,7 @@ _WORTH_A_NOTE = 1.05
 def finish(rig: Rig, stage: Stage, aspect: float) -> tuple[Rig, list[str]]:
     """The finished rig, and a note on each correction that a viewer could notice."""
     shot = _Shot(_settled(rig, stage.fps), stage, aspect)
+    shot.follow_if_left_behind()
     shot.clear_the_actor()
     shot.keep_in_view()
     shot.clear_the_floor()
@@ -61,6 +62,16 @@ class _Shot:
         self.widening = 1.0
         self.notes: list[str] = []
 
+    def follow_if_left_behind(self) -> None:
+        """Travelling along costs neither the move nor the size, so it is tried before anything else."""
+        traits = self.rig.traits
+        if traits.locked or traits.follows or self._overflow() <= _WIDENING_BEFORE_TURNING:
+            return
+        following = _Shot(replace(self.rig, traits=replace(traits, follows=True)), self.stage, self.aspect)
+        if following._overflow() * _WIDENING_BEFORE_TURNING < self._overflow():
+            self.rig, self.camera = following.rig, following.camera
+            self.notes.append("carried the camera along with the actor to keep them in view")
+
     def clear_the_floor(self) -> None:
         lift = _LOWEST - self.camera.position[:, 1].min()
         if lift > 0:
@@ -84,9 +95,7 @@ class _Shot:
         # One fixed change of aim shares the overflow between the two sides, or removes it.
         least, most = points.max(axis=(0, 1)) - _SAFE_AREA, points.min(axis=(0, 1)) + _SAFE_AREA
         if np.abs(points).max() < 3:  # farther out, angles and screen distances part ways
-            self._turn(
-                np.where(least < most, np.clip(0, least, most), (least + most) / 2), self._half_frame().min(axis=0)
-            )
+            self._recentre(np.where(least < most, np.clip(0, least, most), (least + most) / 2))
         if self._overflow() > _WIDENING_BEFORE_TURNING and not self.rig.traits.locked:
             self._turn_after_the_actor()
         self._zoom_out(min(self._overflow(room=True), _ROOM_WIDENING))
@@ -107,6 +116,16 @@ class _Shot:
                 self._add({PAN: pan, TILT: tilt})
                 self._step_back(_STEP)
                 self.widening *= _STEP
+
+    def _recentre(self, screen: Array) -> None:
+        """Move the frame rightwards and upwards by (2,) half frames, for the whole shot."""
+        half_frame, traits = self._half_frame(), self.rig.traits
+        if np.ptp(self.rig.channels[:, LOG_DISTANCE]) > np.ptp(self.rig.channels[:, AZIMUTH]):
+            # Turning a dolly off its line would make it a truck too, so the line is moved sideways.
+            depth = self.camera.project(must_see(traits, self.stage), self.aspect)[1].max(axis=1)
+            shift = traits.shift + screen[0] * (depth * half_frame[:, 0]).min()
+            self.rig, screen = replace(self.rig, traits=replace(traits, shift=shift)), screen * [0, 1]
+        self._turn(screen, half_frame.min(axis=0))
 
     def _turn_after_the_actor(self) -> None:
         if not self.rig.traits.swivels and self._overflow() > 2 * _WIDENING_BEFORE_TURNING:

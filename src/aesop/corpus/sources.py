@@ -1,10 +1,11 @@
 """A folder of motion files with their `clips.jsonl`."""
 
+import math
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -58,12 +59,11 @@ def _clip(row: Any, where: str) -> Clip:
         raise AesopError(
             f'{where}: "captions" must be a list of objects with a "text", and a "start" and "end" in seconds'
         )
-    return clip
+    return replace(clip, captions=[caption for caption in clip.captions if caption["text"].strip()])
 
 
 def _is_caption(caption: Any) -> bool:
-    return (
-        isinstance(caption, dict)
-        and isinstance(caption.get("text"), str)
-        and all(isinstance(caption.get(key, 0), int | float) for key in ("start", "end"))
-    )
+    if not isinstance(caption, dict) or not isinstance(caption.get("text"), str):
+        return False
+    times = (caption.get(key, 0) for key in ("start", "end"))
+    return all(isinstance(time, int | float) and math.isfinite(time) for time in times)

@@ -68,7 +68,7 @@ def score_described(shoot: Shoot, motions: Motions, rows: list[dict[str, Any]], 
 def score_variety(shoot: Shoot, motions: Motions, repeats: int) -> dict[str, Any]:
     """The smallest arc that holds the views of eight seeds, where the prompt leaves the view open."""
     rng, tally = random.Random(0), Tally()
-    for text, _ in rng.sample(prompts("moves"), 5 * repeats):
+    for text, _ in rng.choices(prompts("moves"), k=15 * repeats):
         motion, first = motions.draw(rng)[1], rng.getrandbits(32)
         middle = len(motion) // 2
         cameras = [shoot(motion, text, seed=first + n).camera.position[middle] for n in range(_SPREAD_SEEDS)]

@@ -99,7 +99,7 @@ def _compact() -> Preset:
             camera_autoencoder=AutoencoderConfig(latent=48, width=48, stride=8, whitening=0.0, linear_path=True),
             human_flow=replace(flow, width=192, heads=6),
             camera_flow=flow,
-            human_sampler=SamplerConfig(steps=14, guidance=3.0, shift=3.0),
+            human_sampler=SamplerConfig(steps=18, guidance=3.0, shift=3.0),
             camera_sampler=SamplerConfig(steps=12, guidance=1.0, shift=2.0),
             reader=ReaderConfig(),
             codec="rig",
