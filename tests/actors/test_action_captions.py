@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from aesop.body.motion import Motion
 from aesop.corpus.action_labels import swap_sides, tidy
 from aesop.corpus.action_windows import training_windows
-from aesop.corpus.actions import describe
+from aesop.corpus.actions import account
 from aesop.corpus.cleaning import mirror
 from aesop.corpus.gaits import stitch_gait
 
 
 def said(motion, label=None, captions=(), mirrored=False):
     rng = random.Random(0)
-    texts = describe(motion, label=label, topic=None, captions=list(captions), mirrored=mirrored, rng=rng, count=200)
+    texts = account(motion, label=label, topic=None, captions=list(captions), mirrored=mirrored).captions(rng, 200)
     assert len(texts) == 200 and not re.search(r"[~${}|]", "".join(texts))
     return "\n".join(texts)
 

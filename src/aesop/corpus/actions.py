@@ -103,20 +103,6 @@ class Account:
         return _voice(rng.choice(phrases), kind, rng)
 
 
-def describe(
-    motion: Motion,
-    *,
-    label: str | None,
-    topic: str | None,
-    captions: list[str],
-    mirrored: bool,
-    rng: random.Random,
-    count: int,
-) -> list[str]:
-    """`count` captions for one cleaned window. The texts are the source's, from before any mirroring of `motion`."""
-    return account(motion, label=label, topic=topic, captions=captions, mirrored=mirrored).captions(rng, count)
-
-
 def account(
     motion: Motion, *, label: str | None, topic: str | None, captions: list[str], mirrored: bool, stitched: bool = False
 ) -> Account:
