@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+GROUND = np.array([1.0, 0.0, 1.0])  # a factor that flattens a vector to the ground
 
 
 def unit(vectors: Array) -> Array:
@@ -47,6 +48,11 @@ def smooth(series: Array, sigma: float, *, keep_ends: bool = True) -> Array:
     padded = np.pad(flat, ((radius, radius), (0, 0)), "reflect", reflect_type="odd" if keep_ends else "even")
     kernel /= kernel.sum()
     return np.array([np.convolve(column, kernel, "valid") for column in padded.T]).T.reshape(series.shape)
+
+
+def azimuth(vectors: Array) -> Array:
+    """Radians from +Z towards +X: anticlockwise, seen from above."""
+    return np.arctan2(vectors[..., 0], vectors[..., 2])
 
 
 def turn_about_y(vectors: Array, radians: Array | float) -> Array:

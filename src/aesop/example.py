@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from aesop.arrays import Array, ease
+from aesop.arrays import ease
 from aesop.body import skeleton as sk
 from aesop.body.motion import Motion
 from aesop.body.pose import rest_offsets, rotations_to_positions
+from aesop.rotations import about
 
 _STRIDES_PER_SECOND = 0.9
 
@@ -24,10 +25,10 @@ def example_motion(seconds: float = 5.0, fps: float = 30.0, walking: float = 1.0
         swing = side * vigour * np.sin(phase)
         bend = 0.08 + vigour * np.maximum(side * np.cos(phase + 0.5), 0) ** 2
         thigh = -0.38 * swing - 0.1 * vigour - 0.04
-        world[:, hip], world[:, knee] = _about(0, thigh), _about(0, thigh + bend)
-        hanging = _about(2, np.full_like(time, -1.42 * side))
-        world[:, shoulder] = _about(0, 0.35 * swing) @ hanging
-        world[:, elbow] = _about(0, 0.45 * swing - 0.35) @ hanging
+        world[:, hip], world[:, knee] = about(0, thigh), about(0, thigh + bend)
+        hanging = about(2, np.full_like(time, -1.42 * side))
+        world[:, shoulder] = about(0, 0.35 * swing) @ hanging
+        world[:, elbow] = about(0, 0.45 * swing - 0.35) @ hanging
     positions = rotations_to_positions(np.zeros((len(time), 3)), world, rest_offsets())
 
     # The body goes wherever keeps the lower foot where it is.
@@ -36,12 +37,3 @@ def example_motion(seconds: float = 5.0, fps: float = 30.0, walking: float = 1.0
     positions[1:, :, 2] -= np.cumsum(np.diff(feet[:, :, 2], axis=0)[np.arange(len(planted)), planted])[:, None]
     positions[:, :, 1] += sk.REST_POSE[sk.LEFT_FOOT, 1] - feet[:, :, 1].min(axis=1, keepdims=True)
     return Motion(positions, fps)
-
-
-def _about(axis: int, radians: Array) -> Array:
-    """(T, 3, 3) rotations about X, Y or Z."""
-    first, second = (axis + 1) % 3, (axis + 2) % 3
-    matrices = np.tile(np.eye(3), (len(radians), 1, 1))
-    matrices[:, first, first] = matrices[:, second, second] = np.cos(radians)
-    matrices[:, second, first], matrices[:, first, second] = np.sin(radians), -np.sin(radians)
-    return matrices

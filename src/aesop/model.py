@@ -9,7 +9,7 @@ from torch import Tensor
 
 from aesop.arrays import Array
 from aesop.body import skeleton as sk
-from aesop.body.features import FPS, features_to_positions, positions_to_features
+from aesop.body.features import FPS, LONGEST_CLIP, features_to_positions, positions_to_features
 from aesop.body.grounding import ground
 from aesop.body.motion import Motion
 from aesop.brief import OPEN, Brief
@@ -27,7 +27,6 @@ from aesop.request import Request, check_length, check_prompt, check_range, pars
 from aesop.shot import Shot
 
 SHIPPED = Path(__file__).parent / "weights"
-_LONGEST_LEARNED = 12 * FPS  # frames
 
 
 class Model:
@@ -97,7 +96,7 @@ class Model:
         parts = self.parts
         # The networks and the finish know one size of actor, on a floor at zero.
         scale, floor = actor.stature / sk.REST_STATURE, np.array([0, actor.floor, 0])
-        usual = Motion((actor.positions - floor) / scale, actor.fps)
+        usual = actor.standardised()
         seen = Stage(usual.resampled(FPS).positions)
         stage = seen if actor.fps == FPS else Stage(usual.positions, actor.fps)
         if human is None:
@@ -128,13 +127,13 @@ class Model:
     ) -> Rig:
         parts, config = self.parts, self.parts.config
         frames, at = len(stage), cues.token_frames(len(stage), config.stride)
-        if frames > _LONGEST_LEARNED and config.codec == "rig":
+        if frames > LONGEST_CLIP and config.codec == "rig":
             # A rig rides on the actor, so a longer take can be planned on an even selection of its moments.
-            frames = _LONGEST_LEARNED
+            frames = LONGEST_CLIP
             chosen = np.linspace(0, len(at) - 1, -(-frames // config.stride)).round().astype(int)
             at, human = at[chosen], human[:, chosen]
-        elif frames > _LONGEST_LEARNED:
-            raise AesopError(f"this model takes motions of up to {_LONGEST_LEARNED // FPS} s")
+        elif frames > LONGEST_CLIP:
+            raise AesopError(f"this model takes motions of up to {LONGEST_CLIP // FPS} s")
         progress = cues.token_frames(frames, config.stride) / max(frames - 1, 1)
         cued = np.hstack([
             cues.brief_cues(brief, progress),

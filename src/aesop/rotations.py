@@ -8,6 +8,8 @@ import numpy as np
 from aesop.arrays import Array, unit, wrap
 
 ROTATION_TOLERANCE = 1e-3
+Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # stands a Z-up world on +Y, as Blender and glTF agree
+TO_OPENCV = np.diag([1.0, -1.0, -1.0])  # a camera's axes with +Y down, looking along +Z
 _GIMBAL_LOCK = 1e-6  # cosine of the middle Euler angle under which the outer two cannot be told apart
 
 

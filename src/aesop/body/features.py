@@ -5,11 +5,13 @@ import numpy as np
 from aesop.arrays import Array, turn_about_y, wrap
 from aesop.body import skeleton as sk
 from aesop.body.pose import positions_to_rotations, world_to_local
+from aesop.rotations import Z_UP
 
 FPS = 25
+LONGEST_CLIP = 12 * FPS  # frames that a model learns from at once
 HEIGHT, STEP, YAW_STEP, ROTATIONS, JOINTS = slice(0, 1), slice(1, 3), slice(3, 4), slice(4, 136), slice(136, 199)
 WIDTH = 199
-Y_UP_TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
+Y_UP_TO_Z_UP = Z_UP.T
 
 
 def heading(positions: Array) -> Array:

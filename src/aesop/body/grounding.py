@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aesop.arrays import Array, ease, smooth, unit
+from aesop.arrays import GROUND, Array, ease, smooth, unit
 from aesop.body import skeleton as sk
 from aesop.body.bones import bone_lengths, with_bone_lengths
 from aesop.body.contact import ANKLES, BALLS, HIPS, KNEES, clearances, local_floor
@@ -10,7 +10,7 @@ from aesop.body.spans import around, spans
 
 _ABOVE_SHINS = [joint for joint in range(22) if joint not in ANKLES + BALLS]
 _REST_FOOT = sk.REST_POSE[sk.LEFT_FOOT] - sk.REST_POSE[sk.LEFT_ANKLE]
-_UP, _FLAT = np.array([0.0, 1.0, 0.0]), np.array([1.0, 0.0, 1.0])
+_UP = np.array([0.0, 1.0, 0.0])
 
 _JITTER_SECONDS = 0.055
 _TOUCHDOWN_SECONDS = 0.028  # rounds the corner where a foot is caught or let go
@@ -66,7 +66,7 @@ def _pivot_steps(body: Array) -> Array:
     """(T, 2, 3) ground step, since the frame before, of the end on which each foot rolls."""
     gaps = clearances(body)
     on_ball = ease(0.5 + (gaps[:, ANKLES] - gaps[:, BALLS]) / (2 * _HEEL_TO_TOE))[1:, :, None]
-    steps = np.diff(body, axis=0) * _FLAT
+    steps = np.diff(body, axis=0) * GROUND
     pivots = on_ball * steps[:, BALLS] + (1 - on_ball) * steps[:, ANKLES]
     return np.concatenate([pivots[:1], pivots])
 
@@ -77,7 +77,7 @@ def _stance(body: Array, fps: float) -> Array:
     steps = _pivot_steps(body)
     speeds = np.linalg.norm(steps, axis=-1) * fps
     speeds[:-1] = np.minimum(speeds[:-1], speeds[1:])
-    travel = np.linalg.norm(smooth(np.gradient(body[:, sk.PELVIS] * _FLAT, axis=0), 0.2 * fps), axis=-1) * fps
+    travel = np.linalg.norm(smooth(np.gradient(body[:, sk.PELVIS] * GROUND, axis=0), 0.2 * fps), axis=-1) * fps
     low = (heights < _STANCE_HEIGHT) & (heights < heights[:, ::-1] + _STANCE_LEAD)
     stance = low & (speeds < _STANCE_SPEED + _STANCE_SPEED_SHARE * travel[:, None])
     for foot in range(2):

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from aesop.arrays import Array, smooth, turn_about_y, unit
+from aesop.arrays import GROUND, Array, azimuth, smooth, turn_about_y, unit
 from aesop.body import skeleton as sk
 from aesop.body.contact import ANKLES, HIPS, KNEES, clearances
 from aesop.body.motion import Motion
@@ -19,8 +19,7 @@ _STEP_SECONDS = 0.2  # smoothing that takes the sway of each step out of the pat
 
 def headings(positions: Array) -> Array:
     """(T,) unwrapped angle from +Z towards +X in which the actor faces, so that a left turn raises it."""
-    forward = facing(positions)
-    return np.unwrap(np.arctan2(forward[:, 0], forward[:, 2]))
+    return np.unwrap(azimuth(facing(positions)))
 
 
 class Kinematics:
@@ -31,7 +30,7 @@ class Kinematics:
 
     def __init__(self, motion: Motion) -> None:
         self.fps = motion.fps
-        self.joints: Array = (motion.positions - np.array([0, motion.floor, 0])) * (sk.REST_STATURE / motion.stature)
+        self.joints: Array = motion.standardised().positions
         self.heights: Array = self.joints[..., 1]
         self.pelvis_height: Array = self.heights[:, sk.PELVIS]
 
@@ -58,7 +57,7 @@ class Kinematics:
     @cached_property
     def velocity(self) -> Array:
         """(T, 3) ground velocity in own axes."""
-        path = smooth(self.joints[:, sk.PELVIS] * [1, 0, 1], _STEP_SECONDS * self.fps)
+        path = smooth(self.joints[:, sk.PELVIS] * GROUND, _STEP_SECONDS * self.fps)
         return turn_about_y(self.rate(path), -self.heading)
 
     @cached_property

@@ -43,6 +43,10 @@ class Motion:
         """Standing height in metres, from bone lengths, so that it holds in any pose."""
         return sk.REST_STATURE * _ankle_to_head(self.positions) / _ankle_to_head(sk.REST_POSE[None])
 
+    def standardised(self) -> "Motion":
+        """The same motion by an actor of the rest stature, on a floor at zero."""
+        return Motion((self.positions - np.array([0, self.floor, 0])) / (self.stature / sk.REST_STATURE), self.fps)
+
     def resampled(self, fps: float) -> Self:
         """The same motion at another rate, from the same first frame."""
         if fps == self.fps:

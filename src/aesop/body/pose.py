@@ -8,6 +8,7 @@ import numpy as np
 
 from aesop.arrays import Array, unit
 from aesop.body import skeleton as sk
+from aesop.rotations import swing
 
 _CHILD = {parent: child for child, parent in reversed(list(enumerate(sk.PARENTS)))} | {sk.PELVIS: sk.SPINE1}
 _SHOULDER_SHARE = {sk.SPINE1: 1 / 3, sk.SPINE2: 2 / 3, sk.SPINE3: 1.0}
@@ -45,7 +46,7 @@ def positions_to_rotations(positions: Array) -> Array:
             world[:, joint] = _frame(bones[:, child], across) @ _frame(y_axis, x_axis).T
         else:
             carried = world[:, parent] @ rest[child]
-            world[:, joint] = _swing(carried, bones[:, child]) @ world[:, parent]
+            world[:, joint] = swing(carried, bones[:, child]) @ world[:, parent]
             if joint in _HINGE:
                 rest_hinge = np.array(_HINGE[joint], dtype=float)
                 bend = np.cross(bones[:, child], bones[:, _CHILD[child]])
@@ -83,10 +84,3 @@ def _frame(first: Array, second: Array) -> Array:
     """The rotation whose first column is the unit vector `first` and whose second leans towards `second`."""
     third = unit(np.cross(first, second))
     return np.stack([first, np.cross(third, first), third], axis=-1)
-
-
-def _swing(start: Array, end: Array) -> Array:
-    """The shortest rotation from one (T, 3) unit vector to another, as two reflections."""
-    half = unit(start + end + 1e-9 * np.cross(start, [0.3, 0.5, 0.8]))
-    mirror_half, mirror_start = (np.eye(3) - 2 * v[:, :, None] * v[:, None, :] for v in (half, start))
-    return mirror_half @ mirror_start

@@ -6,10 +6,10 @@ from aesop.arrays import Array, turn_about_y, unit
 from aesop.body import skeleton as sk
 from aesop.body.features import Y_UP_TO_Z_UP, heading
 from aesop.camera.track import Camera
+from aesop.rotations import TO_OPENCV
 
 FOV_Y, FOV_X, RELATIVE, ROTATION, STEP = 0, 1, slice(2, 5), slice(5, 11), slice(11, 14)
 WIDTH = 14
-_TO_OPENCV = np.diag([1.0, -1.0, -1.0])
 _FOV_RANGE = np.radians([1, 150])
 
 
@@ -20,7 +20,7 @@ def camera_to_features(camera: Camera, positions: Array, aspect: float) -> Array
     features[:, FOV_Y] = camera.fov_y
     features[:, FOV_X] = 2 * np.arctan(aspect * np.tan(camera.fov_y / 2))
     features[:, RELATIVE] = (camera.position - positions[:, sk.PELVIS]) @ axes.T
-    features[:, ROTATION] = (axes @ camera.matrix @ _TO_OPENCV)[:, :, :2].swapaxes(1, 2).reshape(-1, 6)
+    features[:, ROTATION] = (axes @ camera.matrix @ TO_OPENCV)[:, :, :2].swapaxes(1, 2).reshape(-1, 6)
     features[1:, STEP] = np.diff(camera.position, axis=0) @ axes.T
     return features
 
@@ -31,7 +31,7 @@ def features_to_camera(features: Array, positions: Array) -> Camera:
     path = features[0, RELATIVE] + np.cumsum(features[:, STEP], axis=0) - features[0, STEP]
     right, down = features[:, ROTATION].reshape(-1, 2, 3).swapaxes(0, 1)
     right, forward = unit(right), unit(np.cross(right, down))
-    matrix = axes.T @ np.stack([right, np.cross(forward, right), forward], axis=-1) @ _TO_OPENCV
+    matrix = axes.T @ np.stack([right, np.cross(forward, right), forward], axis=-1) @ TO_OPENCV
     return Camera(positions[0, sk.PELVIS] + path @ axes, matrix, np.clip(features[:, FOV_Y], *_FOV_RANGE))
 
 

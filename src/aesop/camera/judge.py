@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from aesop.arrays import smooth, wrap
+from aesop.arrays import azimuth, smooth, wrap
 from aesop.body import skeleton as sk
 from aesop.brief import OPEN, Brief
 from aesop.camera import measures as m
-from aesop.camera.stage import TRAVELLING, Stage, azimuth
+from aesop.camera.stage import Stage
 from aesop.camera.track import Camera
 
 _VIEWS = {"front": (0, 45), "three_quarter": (20, 70), "side": (55, 125), "back": (135, 180)}  # degrees off the front
@@ -27,7 +27,6 @@ def judge(camera: Camera, stage: Stage, aspect: float, brief: Brief) -> dict[str
     following = m.follows(camera, stage)
     asked = np.array(brief.directions())
     made = m.moves_made(m.net_moves(camera, stage, following, len(asked)))
-    travels = bool(np.linalg.norm(stage.travel) > TRAVELLING)
     heights = m.frame_heights(camera, stage.positions)
     ends = max(1, round(_ENDS * len(camera)))
     verdicts = {}
@@ -37,9 +36,9 @@ def judge(camera: Camera, stage: Stage, aspect: float, brief: Brief) -> dict[str
         verdicts["no_unasked"] = not m.moves_unasked(made, asked).any()
     if brief.carry == "locked" and brief.shake == OPEN:
         verdicts["static"] = m.is_still(camera)
-    if brief.carry == "track" and travels:
+    if brief.carry == "track" and stage.travels:
         verdicts["tracking"] = following
-    if brief.carry == "swivel" and travels and not asked.any():
+    if brief.carry == "swivel" and stage.travels and not asked.any():
         turned = np.ptp(camera.angles[0]) >= m.LEAST[m.PAN]
         verdicts["swivel"] = bool(turned and m.path_length(camera.position) < m.LEAST[m.DOLLY])
     if (asked[:, m.DOLLY] * asked[:, m.ZOOM] > 0).all() and brief.end_size == OPEN:
@@ -51,7 +50,7 @@ def judge(camera: Camera, stage: Stage, aspect: float, brief: Brief) -> dict[str
     elif brief.size != OPEN:
         verdicts["size"] = m.has_size(float(np.median(heights)), brief.size)
 
-    by_travel = brief.carry == "track" and travels
+    by_travel = brief.carry == "track" and stage.travels
     if brief.view != OPEN and (by_travel or np.linalg.norm(stage.mean_facing) > _STEADY_FACING):
         around = azimuth(camera.position - stage.path) - azimuth(stage.travel if by_travel else stage.mean_facing)
         verdicts["view"] = _within(np.degrees(np.median(np.abs(wrap(around)))), _VIEWS[brief.view])

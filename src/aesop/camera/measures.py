@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from aesop.arrays import Array, smooth, unit, wrap
+from aesop.arrays import GROUND, Array, azimuth, smooth, unit, wrap
 from aesop.body import skeleton as sk
 from aesop.brief import AXES
-from aesop.camera.stage import GROUND, Stage, azimuth
+from aesop.camera.stage import Stage
 from aesop.camera.track import Camera
 
 # The least net amount, for each of `AXES`, that counts as a move: metres, radians, or a log focal ratio.

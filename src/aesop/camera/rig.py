@@ -9,8 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from aesop.arrays import Array, interpolate, smooth, turn_about_y, wrap
-from aesop.camera.stage import Stage, azimuth
+from aesop.arrays import Array, azimuth, interpolate, smooth, turn_about_y, wrap
+from aesop.camera.stage import Stage
 from aesop.camera.track import Camera
 
 # Radians about the pivot from the stage's heading; log metres from it, over the ground; metres above it;

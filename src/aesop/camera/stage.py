@@ -4,15 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
-from aesop.arrays import Array, smooth, turn_about_y, unit
+from aesop.arrays import GROUND, Array, azimuth, smooth, turn_about_y, unit
 from aesop.body import skeleton as sk
 from aesop.body.features import FPS
 from aesop.body.pose import facing
 
-GROUND = np.array([1.0, 0.0, 1.0])
 PATH_SMOOTHING = 0.6  # seconds; a lazy follow that ignores the gait
 _AIM_SMOOTHING = 0.45  # seconds
-TRAVELLING = 1.0  # metres between the first and last position, from which the actor has a direction of travel
+_TRAVELLING = 1.0  # metres between the first and last position, from which the actor has a direction of travel
 _SKULL = 0.17  # metres from the head joint to the crown
 
 
@@ -38,6 +37,10 @@ class Stage:
     def travel(self) -> Array:
         return self.path[-1] - self.path[0]
 
+    @property
+    def travels(self) -> bool:
+        return bool(np.linalg.norm(self.travel) > _TRAVELLING)
+
     @cached_property
     def reach(self) -> float:
         """Metres from the centre to the farthest point of the path."""
@@ -55,7 +58,7 @@ class Stage:
     @cached_property
     def heading(self) -> float:
         """The azimuth that a rig counts from: the direction of travel, or else the mean facing."""
-        return azimuth(self.travel if np.linalg.norm(self.travel) > TRAVELLING else self.mean_facing).item()
+        return azimuth(self.travel if self.travels else self.mean_facing).item()
 
     @cached_property
     def crown(self) -> Array:
@@ -79,8 +82,3 @@ class Stage:
     def to_local(self, vectors: Array) -> Array:
         """World vectors in axes whose +Z is the heading."""
         return turn_about_y(vectors, -self.heading)
-
-
-def azimuth(vectors: Array) -> Array:
-    """Radians from +Z towards +X: anticlockwise, seen from above."""
-    return np.arctan2(vectors[..., 0], vectors[..., 2])

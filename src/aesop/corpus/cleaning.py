@@ -11,10 +11,10 @@ from aesop.arrays import Array, smooth, unit
 from aesop.body import skeleton as sk
 from aesop.body.bones import bone_lengths, with_bone_lengths
 from aesop.body.contact import LONGEST_FLIGHT, clearances, ground_speeds, local_floor
+from aesop.body.features import FPS
 from aesop.body.motion import Motion
 from aesop.body.spans import around, lasting, spans
 
-FPS = 25.0
 SHORTEST_SECONDS = 1.0
 
 _GLITCH_SPEED = 4.5  # m/s by which one step of a joint may differ from its neighbours, on top of their own speed

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator
 
 from aesop.arrays import Array
-from aesop.body.features import FPS
+from aesop.body.features import FPS, LONGEST_CLIP
 from aesop.brief import Brief
 from aesop.camera.framing import must_see
 from aesop.camera.judge import judge
@@ -18,7 +18,6 @@ from aesop.corpus.dataset import Setup, Window
 from aesop.corpus.operator import Take, operate
 from aesop.corpus.shakes import Shakes
 
-LONGEST = 12 * FPS
 _SHOTS_OF_A_WINDOW = 3
 _ASPECTS = {16 / 9: 10, 2.39: 2.5, 1.0: 2, 9 / 16: 3, 4 / 3: 1, 0.8: 0.5, 0.42: 0.3, 3.2: 0.3}
 _PART_OF_A_LONGER_TAKE = 0.05
@@ -30,7 +29,7 @@ def film(positions: Array, shots: float, shakes: Shakes, rng: random.Random) -> 
     """About `shots` shots of (T, 22, 3) positions, whose windows name motion 0."""
     for _ in range(int(shots / _SHOTS_OF_A_WINDOW + rng.random())):
         seconds = rng.uniform(0.1, 1.5) if rng.random() < 0.04 else math.exp(rng.uniform(0.55, 2.6))
-        frames = min(round(seconds * FPS), LONGEST, len(positions))
+        frames = min(round(seconds * FPS), LONGEST_CLIP, len(positions))
         window = Window(0, rng.randint(0, len(positions) - frames), frames)
         stage = Stage(positions[window.span])
         for _ in range(_SHOTS_OF_A_WINDOW):

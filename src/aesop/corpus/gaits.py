@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from aesop.arrays import Array, smooth, turn_about_y
+from aesop.arrays import GROUND, Array, azimuth, smooth, turn_about_y
 from aesop.body import skeleton as sk
 from aesop.body.bones import bone_lengths, with_bone_lengths
 from aesop.body.contact import ANKLES, ground_speeds
@@ -34,7 +34,7 @@ def stitch_gait(motion: Motion, seconds: float, turn: float) -> Motion | None:
     frames = np.arange(max(2, round(seconds * motion.fps)))
     straight = poses[frames % len(poses)]
     straight[..., 2] += step * frames[:, None]
-    bent = turn_about_y(_bend(straight, turn / (step * frames[-1])), bearing) + cycle[0, sk.PELVIS] * [1, 0, 1]
+    bent = turn_about_y(_bend(straight, turn / (step * frames[-1])), bearing) + cycle[0, sk.PELVIS] * GROUND
     return replace(motion, positions=with_bone_lengths(bent, bone_lengths(cycle)))
 
 
@@ -44,7 +44,7 @@ def _best_cycle(motion: Motion) -> Array | None:
     shortest, longest = (round(seconds * fps) for seconds in _CYCLE_SECONDS)
     if len(positions) <= shortest:
         return None
-    path = positions[:, sk.PELVIS] * [1, 0, 1]
+    path = positions[:, sk.PELVIS] * GROUND
     top_speed = np.percentile(ground_speeds(smooth(path, 0.2 * fps), fps), 90)
     heading = headings(positions)
     poses = turn_about_y(positions - path[:, None], -heading[:, None])
@@ -66,7 +66,7 @@ def _best_cycle(motion: Motion) -> Array | None:
 
 def _is_gait(cycle: Array, floor: float) -> bool:
     """Whether an upright actor's feet take turns to lead."""
-    stride = (cycle[-1, sk.PELVIS] - cycle[0, sk.PELVIS]) * [1, 0, 1]
+    stride = (cycle[-1, sk.PELVIS] - cycle[0, sk.PELVIS]) * GROUND
     lead = (cycle[:, ANKLES[0]] - cycle[:, ANKLES[1]]) @ stride / np.linalg.norm(stride)
     gaining = np.mean(np.diff(lead) > 0)
     upright = cycle[:, sk.PELVIS, 1].min() - floor > _LOWEST_PELVIS
@@ -77,9 +77,9 @@ def _loop(cycle: Array) -> tuple[Array, float, float]:
     """A cycle as (N, 22, 3) periodic poses about a point that moves along +Z, its step a frame, and its bearing."""
     length = len(cycle) - 1
     progress = np.linspace(0, 1, length + 1)[:, None]
-    start, end = cycle[[0, -1], sk.PELVIS] * [1, 0, 1]
+    start, end = cycle[[0, -1], sk.PELVIS] * GROUND
     stride = end - start
-    bearing = float(np.arctan2(stride[0], stride[2]))
+    bearing = float(azimuth(stride))
     heading = headings(cycle)
     drift = (heading[-1] - heading[0]) * (progress - 0.5)
     poses = turn_about_y(cycle - (start + progress * stride)[:, None], -bearing - drift)

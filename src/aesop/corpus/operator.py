@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from aesop.arrays import Array, ease, turn_about_y
+from aesop.arrays import Array, azimuth, ease, turn_about_y
 from aesop.body import skeleton as sk
 from aesop.brief import OPEN, Brief
 from aesop.camera import measures as m
 from aesop.camera.framing import must_see, off_centre, on_the_head
 from aesop.camera.rig import AZIMUTH, HEIGHT, LOG_DISTANCE, LOG_FOCAL, PAN, ROLL, TILT, Rig, Traits, rig_to_camera
-from aesop.camera.stage import TRAVELLING, Stage, azimuth
+from aesop.camera.stage import Stage
 from aesop.corpus.shakes import Shakes
 
 _FRAME_HEIGHTS = {  # metres
@@ -72,7 +72,6 @@ class _Operator:
         self.brief, self.stage, self.aspect = brief, stage, aspect
         self.asked = np.array(brief.directions())
         self.uses = np.abs(self.asked).any(axis=0)
-        self.travels = bool(np.linalg.norm(stage.travel) > TRAVELLING)
         self.reveals = brief.target != OPEN and brief.parts in _REVEALS.get(brief.target, ())
         dolly_zoom = bool((self.asked[:, m.DOLLY] * self.asked[:, m.ZOOM] > 0).any())
         self.size_given = dolly_zoom or {brief.size, brief.end_size, brief.target, brief.placement} != {OPEN}
@@ -264,13 +263,13 @@ class _Operator:
         mean, spread = _VIEWS[brief.view]
         side = rng.choice((-1, 1))
         sweep = self.asked[0, m.TRUCK] - self.asked[0, m.PAN]
-        if self.travels and (brief.carry == "swivel" or (sweep and brief.view in (OPEN, "side"))):
+        if stage.travels and (brief.carry == "swivel" or (sweep and brief.view in (OPEN, "side"))):
             # Stand where the actor crosses the frame the way that the camera goes.
             side = -int(np.sign(sweep)) or side
             mean, spread = (mean, spread) if brief.view != OPEN else (65, 28)
         elif brief.view == OPEN and brief.target == "face":
             spread = 35
-        by_travel = self.travels and brief.carry == "track"
+        by_travel = stage.travels and brief.carry == "track"
         front = 0.0 if by_travel else azimuth(stage.mean_facing).item() - stage.heading
         return front + math.radians(side * (mean + rng.gauss(0, spread if brief.view == OPEN else spread / 2)))
 

@@ -10,7 +10,7 @@ import numpy as np
 from aesop.body.features import FPS
 from aesop.body.motion import Motion
 from aesop.brief import Brief
-from aesop.camera.stage import TRAVELLING, Stage
+from aesop.camera.stage import Stage
 from aesop.corpus.dataset import Dataset
 from aesop.errors import AesopError
 
@@ -57,7 +57,7 @@ class Motions:
             (name, motion)
             for name, motions in self.groups.items()
             for motion in motions
-            if np.linalg.norm(Stage(motion.positions).travel) > TRAVELLING
+            if Stage(motion.positions).travels
         ]
         if not self.groups:
             raise AesopError(f"{data.folder} has no {split} motion of {_SECONDS[0]} s or more")

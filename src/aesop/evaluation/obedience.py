@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from aesop.arrays import wrap
+from aesop.arrays import azimuth, wrap
 from aesop.brief import AXES, Brief
 from aesop.camera import measures as m
 from aesop.camera.judge import judge
-from aesop.camera.stage import Stage, azimuth
+from aesop.camera.stage import Stage
 from aesop.evaluation.cases import PROMPTS, Motions, parse_brief, prompts
 from aesop.evaluation.tally import Shoot, Tally
 from aesop.progress import with_progress

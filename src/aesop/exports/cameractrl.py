@@ -6,9 +6,8 @@ import numpy as np
 
 from aesop.exports.options import Options
 from aesop.exports.space import file_space, to_space
+from aesop.rotations import TO_OPENCV
 from aesop.shot import Shot
-
-_TO_OPENCV = np.diag([1.0, -1.0, -1.0])  # +Y down, looking along +Z
 
 
 def write(shot: Shot, path: Path, options: Options) -> None:
@@ -17,7 +16,7 @@ def write(shot: Shot, path: Path, options: Options) -> None:
     microseconds = np.round(np.arange(len(camera)) * 1e6 / shot.fps)
     fy = 0.5 / np.tan(camera.fov_y / 2)
     centre_and_distortion = np.tile([0.5, 0.5, 0, 0], (len(camera), 1))
-    rotation = _TO_OPENCV @ camera.matrix.swapaxes(1, 2)
+    rotation = TO_OPENCV @ camera.matrix.swapaxes(1, 2)
     world_to_camera = np.concatenate([rotation, -rotation @ camera.position[:, :, None]], axis=2).reshape(-1, 12)
     rows = np.column_stack([microseconds, fy / shot.aspect, fy, centre_and_distortion, world_to_camera])
     np.savetxt(path, rows, fmt=["%d"] + ["%.9f"] * 18, header="aesop", comments="")  # loaders skip the first line

@@ -13,7 +13,8 @@ from aesop.exports.mannequin import mannequin
 from aesop.exports.mesh import Mesh
 from aesop.exports.options import Options
 from aesop.exports.rig import Rig
-from aesop.exports.space import Z_UP, on_import, to_space
+from aesop.exports.space import on_import, to_space
+from aesop.rotations import Z_UP
 from aesop.shot import Shot
 
 CLIP_RANGE = (0.02, 1000.0)  # metres

@@ -6,9 +6,8 @@ import numpy as np
 
 from aesop.body.motion import Source
 from aesop.camera.track import Camera
+from aesop.rotations import Z_UP
 from aesop.shot import Shot
-
-Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
 
 
 def file_space(shot: Shot, space: str) -> Source:

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from aesop.arrays import Array, unit, wrap
+from aesop.arrays import GROUND, Array, azimuth, unit, wrap
 from aesop.brief import AXES, OPEN
-from aesop.camera.stage import GROUND, azimuth
 from aesop.corpus.captions import minimal_caption
 from aesop.pairs.candidate import Candidate, Checks, Funnel, Reconstruct
 from aesop.pairs.rules import PairRules

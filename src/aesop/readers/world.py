@@ -4,12 +4,13 @@ import numpy as np
 
 from aesop.arrays import Array, unit
 from aesop.body import skeleton as sk
+from aesop.rotations import Z_UP
 
 UNITS = {"m": 1.0, "dm": 0.1, "cm": 0.01, "mm": 0.001, "inch": 0.0254, "ft": 0.3048}
-# The rotation that stands each up axis on +Y. For Z it is the one that Blender and glTF agree on.
+# The rotation that stands each up axis on +Y.
 AXES = {
     "y": np.eye(3),
-    "z": np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]),
+    "z": Z_UP,
     "x": np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]]),
     "-y": np.diag([1.0, -1, -1]),
     "-z": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]]),

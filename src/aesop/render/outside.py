@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aesop.arrays import Array, smooth, turn_about_y, unit
+from aesop.arrays import Array, azimuth, smooth, turn_about_y, unit
 from aesop.body import skeleton as sk
 from aesop.camera.track import Camera
 from aesop.exports.mesh import Mesh, azimuths, loft, rounded
@@ -96,7 +96,7 @@ def _observer(shot: Shot, aspect: float, may_travel: bool) -> tuple[Camera, floa
 
     # Looking obliquely across the line of sight shows both a dolly and a truck, and the same side of the actor.
     towards_camera = unit((lens[:, 0] - joints[:, sk.PELVIS]) * (1, 0, 1)).sum(axis=0)
-    yaw = np.arctan2(towards_camera[0], towards_camera[2])
+    yaw = azimuth(towards_camera)
     sampled = _evenly(len(joints), _FIT_FRAMES)
     everything = points[sampled].reshape(-1, 3)
     sides = [about(1, yaw + turn) @ about(0, _PITCH) for turn in (_OBLIQUE, -_OBLIQUE)]
