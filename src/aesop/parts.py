@@ -1,5 +1,6 @@
 """A model's networks, each kept in its own safetensors file and read when it is first needed."""
 
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,6 +10,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import nn
 
+from aesop.arrays import Array
 from aesop.atomic import replacing
 from aesop.body import features
 from aesop.camera import cues
@@ -30,10 +32,17 @@ class Parts:
         self.folder, self.device = folder, torch.device(device)
         self.config = read_config(folder)
         self.codec = CODECS[self.config.codec]
+        self.known_text: Mapping[str, Array] = {}
 
     @cached_property
     def text_encoder(self) -> TextEncoder:
         return TextEncoder(self.config.text_encoder)
+
+    def text_features(self, texts: Sequence[str]) -> list[Array]:
+        """(L, W) features of each text. The encoder is loaded only for those that `known_text` lacks."""
+        missing = list(dict.fromkeys(text for text in texts if text not in self.known_text))
+        fresh = dict(zip(missing, self.text_encoder.encode(missing), strict=True)) if missing else {}
+        return [fresh[text] if text in fresh else self.known_text[text] for text in texts]
 
     @cached_property
     def human_autoencoder(self) -> Autoencoder:

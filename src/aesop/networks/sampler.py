@@ -22,18 +22,21 @@ def noise_level(u: Tensor, shift: float = SHIFT) -> Tensor:
     return shift * u / (1 + (shift - 1) * u)
 
 
-def sample(flow: Flow, noise: Tensor, given: Conditions, config: SamplerConfig) -> Tensor:
+def sample(flow: Flow, noise: Tensor, given: Conditions, config: SamplerConfig, known: Tensor | None = None) -> Tensor:
     """Euler steps from (B, N, latent) noise along v_u + g (v_c − v_u).
 
     Unless guidance is one, `given` has 2B rows: the conditional ones, then the same without their text.
+    Where the (B, N) mask `known` is true, `noise` holds a clean token, which stays as context for the rest.
     """
     context, guidance = flow.prepare(given), config.guidance
     sigmas = noise_level(torch.linspace(1, 0, config.steps + 1, device=noise.device), config.shift)
+    free = noise.new_ones(1, 1) if known is None else (~known).float()
+    levels = free if guidance == 1 or known is None else free.repeat(2, 1)
     latents = noise
     for sigma, step in zip(sigmas, sigmas.diff(), strict=False):
-        velocity = flow(latents if guidance == 1 else latents.repeat(2, 1, 1), sigma.view(1, 1), context)
+        velocity = flow(latents if guidance == 1 else latents.repeat(2, 1, 1), sigma * levels, context)
         if guidance != 1:
             told, untold = velocity.chunk(2)
             velocity = untold.lerp(told, guidance)
-        latents = latents + step * velocity
+        latents = latents + step * free[..., None] * velocity
     return latents
