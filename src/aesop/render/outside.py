@@ -14,7 +14,7 @@ from aesop.rotations import about
 from aesop.shot import Shot
 
 ACCENT = (0, 132, 214)
-_GUIDE = (44, 54, 72)
+GUIDE = (44, 54, 72)
 _CAMERA_COLOURS = ((66, 70, 82), ACCENT)
 _FOV_Y = np.radians(38)
 _PITCH = np.radians(-27)
@@ -34,7 +34,7 @@ class OutsideView:
         self._observer, distance = _observer(shot, size[0] / size[1], may_travel)
         self._figure = studio.figure_for(self._observer, size[1])
         self._prop = Solid(_camera_prop(_PROP_SIZE * distance), _CAMERA_COLOURS)
-        self._path_frames = _evenly(len(shot.actor), _PATH_POINTS)
+        self._path_frames = evenly(len(shot.actor), _PATH_POINTS)
 
     def picture(self, frame: int) -> Array:
         shot, studio, view = self._shot, self._studio, Viewport.of(self._observer, frame, self._size)
@@ -43,14 +43,14 @@ class OutsideView:
         pen = max(1.0, view.height / 720)
 
         path = shot.camera.position[self._path_frames]
-        drop = np.array([[position, self._on_floor(position)]])
-        draw_lines(canvas, view, polyline(self._on_floor(pelvis[self._path_frames])), _GUIDE, 1.5 * pen, 0.35)
-        draw_lines(canvas, view, np.concatenate([polyline(self._on_floor(path)), drop]), ACCENT, pen, 0.4)
+        drop = np.array([[position, studio.on_floor(position)]])
+        draw_lines(canvas, view, polyline(studio.on_floor(pelvis[self._path_frames])), GUIDE, 1.5 * pen, 0.35)
+        draw_lines(canvas, view, np.concatenate([polyline(studio.on_floor(path)), drop]), ACCENT, pen, 0.4)
 
         done = np.vstack([path[self._path_frames < frame], position])
         ahead = np.vstack([position, path[self._path_frames > frame]])
         strokes = (
-            (self._frustum(frame), _GUIDE, 1.2 * pen, 0.7),
+            (self._frustum(frame), GUIDE, 1.2 * pen, 0.7),
             (polyline(ahead), ACCENT, 1.8 * pen, 0.55),
             (polyline(done), ACCENT, 3 * pen, 1.0),
         )
@@ -72,8 +72,11 @@ class OutsideView:
         rays = np.stack([np.broadcast_to(camera.position, (4, 3)), corners[:4]], axis=1)
         return np.concatenate([rays, polyline(corners)])
 
-    def _on_floor(self, points: Array) -> Array:
-        return points * (1, 0, 1) + (0, self._studio.floor, 0)
+
+def camera_path(shot: Shot) -> tuple[Array, Array]:
+    """The camera's path as (N, 2, 3) segments, and the (N,) frames at which they end."""
+    frames = evenly(len(shot.actor), _PATH_POINTS)
+    return polyline(shot.camera.position[frames]), frames[1:]
 
 
 def _frame_corners(camera: Camera, joints: Array, aspect: float) -> Array:
@@ -97,32 +100,32 @@ def _observer(shot: Shot, aspect: float, may_travel: bool) -> tuple[Camera, floa
     # Looking obliquely across the line of sight shows both a dolly and a truck, and the same side of the actor.
     towards_camera = unit((lens[:, 0] - joints[:, sk.PELVIS]) * (1, 0, 1)).sum(axis=0)
     yaw = azimuth(towards_camera)
-    sampled = _evenly(len(joints), _FIT_FRAMES)
+    sampled = evenly(len(joints), _FIT_FRAMES)
     everything = points[sampled].reshape(-1, 3)
     sides = [about(1, yaw + turn) @ about(0, _PITCH) for turn in (_OBLIQUE, -_OBLIQUE)]
-    matrix = min(sides, key=lambda side: _fit(everything, side, aspect)[1])
+    matrix = min(sides, key=lambda side: fitted(everything, side, _FOV_Y, aspect)[1])
 
     middle = (joints[:, sk.PELVIS] + lens[:, 0]) / 2 * (1, 0, 1)
     follow = smooth(middle, min(_FOLLOW_SECONDS * shot.fps, len(middle)))
-    position, distance = _fit(everything, matrix, aspect)
-    offset, following_distance = _fit((points - follow[:, None])[sampled].reshape(-1, 3), matrix, aspect)
+    position, distance = fitted(everything, matrix, _FOV_Y, aspect)
+    offset, following_distance = fitted((points - follow[:, None])[sampled].reshape(-1, 3), matrix, _FOV_Y, aspect)
     positions = np.broadcast_to(position, follow.shape)
     if may_travel and distance > _MAX_RETREAT * following_distance:
         positions, distance = follow + offset, following_distance
     return Camera(positions, np.broadcast_to(matrix, (len(follow), 3, 3)), np.full(len(follow), _FOV_Y)), distance
 
 
-def _fit(points: Array, matrix: Array, aspect: float) -> tuple[Array, float]:
+def fitted(points: Array, matrix: Array, fov_y: float, aspect: float) -> tuple[Array, float]:
     """The nearest position from which a view turned by `matrix` holds (N, 3) points, and its distance from them."""
     local = points @ matrix
-    slopes = _FILL * np.tan(_FOV_Y / 2) * np.array([aspect, 1])
+    slopes = _FILL * np.tan(fov_y / 2) * np.array([aspect, 1])
     high = (local[:, :2] + slopes * local[:, 2:]).max(axis=0)
     low = (local[:, :2] - slopes * local[:, 2:]).min(axis=0)
     back = ((high - low) / (2 * slopes)).max()
     return matrix @ np.append((high + low) / 2, back), float(max(back - local[:, 2].mean(), 0.1))
 
 
-def _evenly(count: int, most: int) -> Array:
+def evenly(count: int, most: int) -> Array:
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aesop.arrays import Array, turn_about_y, unit
+from aesop.arrays import GROUND, Array, turn_about_y, unit
 from aesop.body import skeleton as sk
 from aesop.camera.track import Camera
 from aesop.exports.mannequin import COLOURS, mannequin
@@ -53,6 +53,9 @@ class Studio:
         tones = self._backdrops[size][1].copy()
         self._shadow[1].darken(tones, view)
         return PALETTE.take(tones, mode="wrap")
+
+    def on_floor(self, points: Array) -> Array:
+        return points * GROUND + (0, self.floor, 0)
 
     def figure_for(self, camera: Camera, height: int) -> Solid:
         """The mannequin, with no more triangles than the closest of this camera's pictures can show."""
