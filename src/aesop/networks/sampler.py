@@ -1,5 +1,6 @@
 """The straight path z_σ = (1 − σ) z + σ ε between a latent and noise, and the way back along it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -22,11 +23,19 @@ def noise_level(u: Tensor, shift: float = SHIFT) -> Tensor:
     return shift * u / (1 + (shift - 1) * u)
 
 
-def sample(flow: Flow, noise: Tensor, given: Conditions, config: SamplerConfig, known: Tensor | None = None) -> Tensor:
+def sample(
+    flow: Flow,
+    noise: Tensor,
+    given: Conditions,
+    config: SamplerConfig,
+    known: Tensor | None = None,
+    tie: Callable[[Tensor], Tensor] | None = None,
+) -> Tensor:
     """Euler steps from (B, N, latent) noise along v_u + g (v_c − v_u).
 
     Unless guidance is one, `given` has 2B rows: the conditional ones, then the same without their text.
     Where the (B, N) mask `known` is true, `noise` holds a clean token, which stays as context for the rest.
+    `tie` edits each step's guided (B, N, latent) velocity, so that rows which overlap in time can agree.
     """
     context, guidance = flow.prepare(given), config.guidance
     sigmas = noise_level(torch.linspace(1, 0, config.steps + 1, device=noise.device), config.shift)
@@ -38,5 +47,7 @@ def sample(flow: Flow, noise: Tensor, given: Conditions, config: SamplerConfig, 
         if guidance != 1:
             told, untold = velocity.chunk(2)
             velocity = untold.lerp(told, guidance)
+        if tie is not None:
+            velocity = tie(velocity)
         latents = latents + step * free[..., None] * velocity
     return latents
