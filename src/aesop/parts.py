@@ -13,6 +13,7 @@ from torch import nn
 from aesop.arrays import Array
 from aesop.atomic import replacing
 from aesop.body import features
+from aesop.brief import Brief
 from aesop.camera import cues
 from aesop.camera.codecs import CODECS
 from aesop.config import read_config
@@ -20,9 +21,11 @@ from aesop.errors import AesopError
 from aesop.networks.autoencoder import Autoencoder
 from aesop.networks.flow import Flow
 from aesop.networks.reader import PromptReader
-from aesop.text.encoder import TextEncoder
+from aesop.text.encoder import Encoder
+from aesop.text.loading import load_encoder
 
 ACTION_CUES = 3  # beside the caption's mean feature: progress, length, and whether there is a caption
+_REMEMBERED_TEXTS = 1024
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -33,16 +36,29 @@ class Parts:
         self.config = read_config(folder)
         self.codec = CODECS[self.config.codec]
         self.known_text: Mapping[str, Array] = {}
+        self._recent_text: dict[str, Array] = {}  # the latest last
 
     @cached_property
-    def text_encoder(self) -> TextEncoder:
-        return TextEncoder(self.config.text_encoder)
+    def text_encoder(self) -> Encoder:
+        encoder = load_encoder(self.config.text_encoder, self.device)
+        if encoder.width != self.config.text_width:
+            raise AesopError(f"{encoder.name} is not the text encoder that {self.folder} was trained with")
+        return encoder
 
     def text_features(self, texts: Sequence[str]) -> list[Array]:
-        """(L, W) features of each text. The encoder is loaded only for those that `known_text` lacks."""
-        missing = list(dict.fromkeys(text for text in texts if text not in self.known_text))
-        fresh = dict(zip(missing, self.text_encoder.encode(missing), strict=True)) if missing else {}
-        return [fresh[text] if text in fresh else self.known_text[text] for text in texts]
+        """(L, W) features of each text. The encoder runs only on those that are neither recent nor in `known_text`."""
+        wanted, recent = dict.fromkeys(text for text in texts if text not in self.known_text), self._recent_text
+        found = {text: recent[text] for text in wanted if text in recent}
+        if missing := [text for text in wanted if text not in found]:
+            found |= zip(missing, self.text_encoder.encode(missing), strict=True)
+        # Replaced whole, so that another thread never sees it change.
+        earlier = [item for item in recent.items() if item[0] not in found]
+        self._recent_text = dict([*earlier, *found.items()][-_REMEMBERED_TEXTS:])
+        return [found[text] if text in found else self.known_text[text] for text in texts]
+
+    def read(self, prompt: str) -> Brief:
+        """What the prompt reader makes of a camera prompt."""
+        return self.reader.read(self.tensor(self.text_features([prompt])[0]))
 
     @cached_property
     def human_autoencoder(self) -> Autoencoder:

@@ -31,11 +31,11 @@ from aesop.corpus.dataset import (
 )
 from aesop.corpus.filming import film
 from aesop.corpus.gaits import stitch_gait
-from aesop.corpus.ragged import writing
 from aesop.corpus.shakes import Shakes
 from aesop.corpus.sources import Clip, read_clips, unpacked
 from aesop.errors import AesopError
 from aesop.progress import progress_bar
+from aesop.ragged import writing
 from aesop.readers import read_motion
 
 _TYPICAL_SECONDS = 8.0  # a longer motion gets fewer shots a second, since it mostly repeats itself

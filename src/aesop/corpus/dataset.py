@@ -1,9 +1,10 @@
-"""A built data set. Its motions are at 25 fps, of ordinary stature, over a floor at zero."""
+"""A built data set. Its motions are at 25 fps over a floor at zero, and but for PulpMotion's of one stature."""
 
+import io
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,13 +15,14 @@ from aesop.brief import Brief
 from aesop.camera.rig import Traits
 from aesop.camera.stage import Stage
 from aesop.camera.track import Camera
-from aesop.corpus.ragged import Ragged
 from aesop.errors import AesopError
+from aesop.ragged import Ragged
+from aesop.text.store import TextStore
 
 FORMAT, VERSION = "aesop-data", 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Window:
     """A stretch of one motion."""
 
@@ -33,7 +35,7 @@ class Window:
         return slice(self.start, self.start + self.frames)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Action:
     """A window with captions of what the actor does, drawn in proportion to `weight`."""
 
@@ -46,7 +48,7 @@ class Action:
         return cls(Window(**row["window"]), row["captions"], row["weight"])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Setup:
     """All of a shot but its camera poses. The window begins `take_start` frames into a take of `take_frames`."""
 
@@ -62,7 +64,7 @@ class Setup:
     @classmethod
     def from_row(cls, row: dict[str, Any]) -> Self:
         brief = Brief(**row["brief"] | {"parts": tuple(map(tuple, row["brief"]["parts"]))})
-        return replace(cls(**row), window=Window(**row["window"]), brief=brief, traits=Traits(**row["traits"]))
+        return cls(**row | {"window": Window(**row["window"]), "brief": _one(brief), "traits": Traits(**row["traits"])})
 
     def progress(self, frames: Array) -> Array:
         """How far through the take the window's `frames` lie, 0 to 1."""
@@ -73,6 +75,12 @@ class Setup:
         return each[np.minimum((self.progress(frames) * len(each)).astype(int), len(each) - 1)]
 
 
+@cache
+def _one(brief: Brief) -> Brief:
+    """Equal briefs share one object, which in a large set saves much memory."""
+    return brief
+
+
 class Dataset:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -81,23 +89,44 @@ class Dataset:
         self.about = json.loads((folder / "dataset.json").read_bytes())
         if (self.about.get("format"), self.about.get("version")) != (FORMAT, VERSION):
             raise AesopError(f"{folder} is not version {VERSION} of the {FORMAT} format; a newer aesop may read it")
-        self.motions = read_rows(folder / "motions.jsonl")  # file, split
+        self.motions = read_rows(folder / "motions.jsonl")  # file, split, and "filmed" where the camera came with it
         self.positions, self.features = Ragged(folder / "positions"), Ragged(folder / "features")
         self.cameras = Ragged(folder / "cameras")
         self._stage: tuple[Window, Stage] | None = None
 
     @cached_property
     def shots(self) -> list[Setup]:
-        return [Setup.from_row(row) for row in read_rows(self.folder / "shots.jsonl")]
+        return [Setup.from_row(row) for row in each_row(self.folder / "shots.jsonl")]
 
     @cached_property
     def actions(self) -> list[Action]:
-        return [Action.from_row(row) for row in read_rows(self.folder / "actions.jsonl")]
+        return [Action.from_row(row) for row in each_row(self.folder / "actions.jsonl")]
 
     @cached_property
     def described(self) -> list[dict[str, Any]]:
         """Descriptions of real footage, with the moves seen in it and those ruled out."""
         return read_rows(self.folder / "described.jsonl")
+
+    @cached_property
+    def stored_text(self) -> Mapping[str, Array]:
+        """The (L, W) features that came with the captions, memory-mapped; empty in most sets."""
+        return TextStore(self.folder / "text") if Ragged.exists(self.folder / "text") else {}
+
+    def stored_text_for(self, encoder: str) -> Mapping[str, Array]:
+        """`stored_text` if it was made by the text encoder of this name, and otherwise nothing."""
+        return self.stored_text if self.about.get("text_encoder") == encoder else {}
+
+    def stored_tags(self, shot: int) -> Array | None:
+        """The (T − 1,) movement classes that came with a shot, if any did."""
+        return None if self._tags is None else self._tags[shot].astype(int)
+
+    @cached_property
+    def _tags(self) -> Ragged | None:
+        return Ragged(self.folder / "tags") if Ragged.exists(self.folder / "tags") else None
+
+    def is_filmed(self, shot: int) -> bool:
+        """Whether a shot's camera came with the source, and is not the synthetic operator's."""
+        return bool(self.motions[self.shots[shot].window.motion].get("filmed"))
 
     def split(self, items: Sequence[Setup | Action], name: str) -> list[int]:
         return [index for index, item in enumerate(items) if self.motions[item.window.motion]["split"] == name]
@@ -127,15 +156,26 @@ def unpack_camera(rows: Array) -> Camera:
 
 
 def read_rows(path: Path) -> list[Any]:
+    return list(each_row(path))
+
+
+def each_row(path: Path) -> Iterator[Any]:
     """The JSON value on each line of a file."""
-    rows = []
-    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+    for number, line in enumerate(each_line(path), 1):
         try:
-            if line.strip():
-                rows.append(json.loads(line))
-        except ValueError as error:
+            if line:
+                yield json.loads(line)
+        except (ValueError, RecursionError) as error:
             raise AesopError(f"{path}, line {number}: not JSON ({error})") from error
-    return rows
+
+
+def each_line(path: Path) -> Iterator[str]:
+    """The stripped lines of a UTF-8 or UTF-16 file."""
+    with path.open("rb") as file:
+        try:
+            yield from map(str.strip, io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4])))
+        except UnicodeError as error:
+            raise AesopError(f"{path} is not UTF-8 text ({error})") from error
 
 
 def read_described(path: Path, split: str) -> list[dict[str, Any]]:

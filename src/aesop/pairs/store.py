@@ -9,8 +9,8 @@ from aesop.arrays import Array
 from aesop.atomic import replacing_folder
 from aesop.camera.track import Camera
 from aesop.corpus.dataset import Setup, pack_camera, read_rows, unpack_camera, write_rows
-from aesop.corpus.ragged import Ragged, writing
 from aesop.pairs.selection import Selection
+from aesop.ragged import Ragged, writing
 
 KINDS = ("direction", "active", "null")
 

@@ -1,49 +1,44 @@
 """Frozen token features of a sentence, from a small BERT run by onnxruntime."""
 
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from tokenizers import Tokenizer
 
 from aesop.arrays import Array
 from aesop.errors import AesopError
+from aesop.text import MINILM
+from aesop.text.files import fetch
 
-DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MAX_TOKENS = 256  # the longest input the encoder was made for
-_ONNX_EXPORTS = {DEFAULT_ENCODER: "Xenova/all-MiniLM-L6-v2"}
-_BATCH_TOKENS = 512
-_FRAME_TOKENS = 2  # [CLS] and [SEP]
+_ONNX_EXPORTS = {MINILM: "Xenova/all-MiniLM-L6-v2"}
+_FRAME_TOKENS = 2  # the opening and the closing one
 # The last layer alone keeps the gist and blurs opposites (left and right, in and out); earlier ones keep the word.
 _INNER_LAYERS = ("/embeddings/LayerNorm/Add_1_output_0", "/encoder/layer.2/output/LayerNorm/Add_1_output_0")
 
 
-class TextEncoder:
+class Encoder(ABC):
     """Turns sentences into token features. The model is downloaded on first use and read from the cache after."""
 
-    def __init__(self, name: str = DEFAULT_ENCODER) -> None:
-        self.name = name
-        repository = _ONNX_EXPORTS.get(name, name)
-        self._tokenizer = Tokenizer.from_file(_fetch(repository, "tokenizer.json")).compile()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        model = Path(_fetch(repository, "onnx/model.onnx")).read_bytes() + _extra_outputs(_INNER_LAYERS)
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-        self.width: int = self._session.get_outputs()[0].shape[-1]
+    _batch_tokens = 512
+
+    def __init__(self, name: str, tokenizer: Path, width: int) -> None:
+        self.name, self.width = name, width
+        self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
 
     def encode(self, texts: Sequence[str]) -> list[Array]:
-        """For each text, (tokens, width) float32 features of unit variance: a blend of early, middle and last layer."""
+        """For each text, (tokens, width) float32 features."""
         ids = [self._token_ids(text) for text in texts]
         by_length: dict[int, list[int]] = {}
         for index, row in enumerate(ids):
             by_length.setdefault(len(row), []).append(index)
         features: dict[int, Array] = {}
         for length, indices in by_length.items():
-            step = _BATCH_TOKENS // length
+            step = self._batch_tokens // length
             for start in range(0, len(indices), step):
                 batch = indices[start : start + step]
                 features.update(zip(batch, self._run(np.array([ids[i] for i in batch], np.int64)), strict=True))
@@ -61,6 +56,30 @@ class TextEncoder:
         ids = self._tokenize(text)
         if len(ids) == _FRAME_TOKENS:
             raise AesopError("the prompt is empty")
+        return self._fitted(ids)
+
+    @abstractmethod
+    def _fitted(self, ids: list[int]) -> list[int]:
+        """The tokens, within the model's limit."""
+
+    @abstractmethod
+    def _run(self, ids: Array) -> Array:
+        """(B, L) tokens to (B, L, width) features."""
+
+
+class TextEncoder(Encoder):
+    """MiniLM. Its features have unit variance, and are a blend of an early, a middle and the last layer."""
+
+    def __init__(self, name: str = MINILM) -> None:
+        source = _ONNX_EXPORTS.get(name, name)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        model = fetch(source, "onnx/model.onnx").read_bytes() + _extra_outputs(_INNER_LAYERS)
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        super().__init__(name, fetch(source, "tokenizer.json"), self._session.get_outputs()[0].shape[-1])
+
+    def _fitted(self, ids: list[int]) -> list[int]:
         if len(ids) > MAX_TOKENS:
             raise AesopError(f"the prompt is {len(ids)} tokens long; the limit is {MAX_TOKENS}, about 180 words")
         return ids
@@ -72,19 +91,6 @@ class TextEncoder:
 
 def _unit_variance(features: Array) -> Array:
     return features / features.std(axis=-1, keepdims=True)
-
-
-def _fetch(repository: str, file: str) -> str:
-    cached = try_to_load_from_cache(repository, file)
-    if isinstance(cached, str):
-        return cached
-    try:
-        return hf_hub_download(repository, file)
-    except OSError as error:
-        raise AesopError(
-            f"the text encoder {repository} is not cached and could not be downloaded from huggingface.co; "
-            "run once with a network connection"
-        ) from error
 
 
 def _extra_outputs(tensors: Sequence[str]) -> bytes:

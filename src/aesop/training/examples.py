@@ -14,9 +14,9 @@ from aesop.camera.rig import rig_to_camera
 from aesop.camera.track import Camera
 from aesop.conditioning import CameraRow
 from aesop.corpus.dataset import Dataset, Setup, Window
-from aesop.corpus.ragged import Ragged, writing
 from aesop.parts import Parts
 from aesop.progress import with_progress
+from aesop.ragged import Ragged, writing
 from aesop.training.run import Run
 
 

@@ -6,10 +6,10 @@ from torch import Tensor
 
 from aesop.arrays import pad_rows
 from aesop.conditioning import human_conditions
-from aesop.corpus.ragged import Ragged, writing
 from aesop.errors import AesopError
 from aesop.networks.sampler import noise_level
 from aesop.progress import with_progress
+from aesop.ragged import Ragged, writing
 from aesop.training.batches import Batches
 from aesop.training.flow_matching import TEXT_DROPOUT, flow_loss
 from aesop.training.run import Run

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -57,7 +57,7 @@ class Run:
     def fit(self, name: str, network: nn.Module, loss: LossFn, schedule: Schedule) -> None:
         fit(network, loss, schedule, self.folder / "checkpoints" / f"{name}.safetensors", self._seed_of(name))
 
-    def text_features(self, texts: Iterable[str]) -> dict[str, Array]:
+    def text_features(self, texts: Iterable[str]) -> Mapping[str, Array]:
         return cached_features(self.parts.text_encoder, texts, self.cache)
 
     def _seed_of(self, name: str) -> int:
