@@ -12,11 +12,11 @@ VIEW = Viewport(np.zeros(3), np.eye(3), np.pi / 2, 48, 32)
 
 def drawn(vertices, triangles):
     """(H, W) inverse depth, and the number of the triangle seen."""
-    raster = rasterise(
-        VIEW, VIEW.homogeneous(vertices), triangles.T, np.zeros(len(vertices)), np.arange(len(triangles))
+    number, numbers = np.zeros((VIEW.height, VIEW.width), np.uint32), np.arange(len(triangles))
+    shades = np.full(len(vertices), 0.5)
+    inverse_depth, _ = rasterise(
+        number, VIEW.homogeneous(vertices), triangles, shades, numbers, numbers.astype(np.uint32)
     )
-    inverse_depth, number = np.zeros((2, VIEW.height, VIEW.width))
-    inverse_depth[raster.box], number[raster.box] = raster.inverse_depth, raster.shade
     return inverse_depth, number
 
 

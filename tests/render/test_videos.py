@@ -7,8 +7,10 @@ from PIL import Image
 
 from aesop.body import skeleton as sk
 from aesop.errors import AesopError
+from aesop.render.canvas import pack
 from aesop.render.openpose import COLOURS
 from aesop.render.passes import FARTHEST_GREY, depth_range
+from aesop.render.video import write_video
 
 from ..exports.samples import standing_shot, wandering_shot
 
@@ -75,6 +77,14 @@ def test_a_chosen_frame_count_runs_from_the_first_frame_to_the_last(tmp_path, na
 def test_an_actor_out_of_view_gives_black_passes(tmp_path):
     for name in ("pose", "depth", "mask"):
         assert saved(standing_shot((0, 1, -3)), tmp_path / f"{name}.mp4", height=64)[0].max() < 4
+
+
+def test_a_player_shows_the_colours_that_were_drawn_in_the_order_drawn(tmp_path):
+    colours = np.random.default_rng(0).integers(0, 256, (12, 3))
+    write_video(tmp_path / "a.mp4", lambda frame: np.full((16, 34), pack(colours[frame])), range(12), (34, 16), 30, 1)
+    with av.open(str(tmp_path / "a.mp4")) as container:
+        shown = np.array([frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)])
+    assert np.abs(shown - colours[:, None, None]).max() <= 3
 
 
 def test_a_video_too_wide_to_play_is_refused(tmp_path):

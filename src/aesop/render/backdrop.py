@@ -4,63 +4,62 @@ import numpy as np
 
 from aesop.arrays import Array
 from aesop.render.canvas import pack
+from aesop.render.compiled import compiled
 from aesop.render.viewport import Viewport
 
 TILE = 0.5  # metres
 PALETTE = pack(np.linspace((22, 27, 40), (226, 232, 240), 256))
-_HAZE, _ZENITH, _FLOOR, _CHEQUER = 186, 118, 214, 9
+_HAZE, _ZENITH, _FLOOR, _CHEQUER = np.float32([186, 118, 214, 9])
 _LOWEST_EYE = 0.005  # metres above the floor; a camera below it still sees a floor
-_BAND = 96  # rows worked at once, few enough to stay in the processor's cache
+# Single precision throughout lets the compiler work on twice as many pixels at once.
+_TINY, _QUARTER, _SKY_EASE, _ONE = np.float32([1e-6, 0.25, 0.35, 1])
 
 
 def backdrop_tones(view: Viewport, floor: float, visibility: float) -> Array:
     """(H, W) bytes. The floor is half lost in haze at a depth of `visibility` metres."""
-    eye = float(max(view.position[1] - floor, _LOWEST_EYE))
-    rays = np.linalg.inv(view.projection).astype(np.float32)  # from (x, y, 1) to a world direction of depth one
-    x = np.arange(view.width, dtype=np.float32) + 0.5
-    # Under a level camera a ray's rise depends on its row alone, which saves most of the arithmetic.
-    rise_by_column = rays[1, 0] * x if abs(rays[1, 0]) * view.width > 1e-6 else np.float32(0)
-    along_x, along_z = (_Stripes(rays, axis, x, eye, float(view.position[axis])) for axis in (0, 2))
+    eye, period = float(max(view.position[1] - floor, _LOWEST_EYE)), 2 * TILE
+    # From the (x, y, 1) of a pixel's corner to the world direction, of depth one, through its centre.
+    rays = np.linalg.inv(view.projection) @ [[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]]
+    ground = rays[::2] * (eye / period)
+    shifts = view.position[::2, None] / period % 1 - 0.25
+    stripes = np.hstack([ground, shifts, np.cross(ground, rays[1]) / 2]).astype(np.float32)
     tones = np.empty((view.height, view.width), np.uint8)
-    for top in range(0, view.height, _BAND):
-        y = np.arange(top, min(top + _BAND, view.height), dtype=np.float32)[:, None] + 0.5
-        rise = rise_by_column + (rays[1, 1] * y + rays[1, 2])
-        tone: Array | float = _HAZE
-        if rise.max() > 0:
-            sky = np.maximum(rise, 0)
-            tone = _HAZE + (_ZENITH - _HAZE) * sky / (sky + 0.35)
-        if rise.min() < 0:
-            fall = np.maximum(-rise, 1e-6)
-            reach, squared = 1 / fall, fall**2
-            chequer = along_x.at(y, reach, squared)
-            chequer *= along_z.at(y, reach, squared)
-            chequer += (_FLOOR - _HAZE) / _CHEQUER
-            chequer *= _CHEQUER * squared / (squared + float(eye / visibility) ** 2)
-            tone = np.add(chequer, tone, out=chequer)
-        tones[top : top + _BAND] = tone
+    _fill(tones, tuple(rays[1].astype(np.float32)), *map(tuple, stripes), np.float32((eye / visibility) ** 2))
     return tones
 
 
-class _Stripes:
-    """Stripes of ±1 across one ground axis, averaged over each pixel's footprint so that far ones do not shimmer."""
+@compiled
+def _fill(tones: Array, rise: tuple, along_x: tuple, along_z: tuple, haziness: float) -> None:
+    """`rise` takes (x, y, 1) to how far a ray climbs. The floor is half hazed where its square is `haziness`."""
+    height, width = tones.shape
+    for row in range(height):
+        y = np.float32(row)
+        at_left = rise[1] * y + rise[2]
+        at_right = at_left + rise[0] * np.float32(width)
+        if min(at_left, at_right) < 0:
+            for column in range(width):
+                x = np.float32(np.int32(column))
+                fall = max(-(at_left + rise[0] * x), _TINY)
+                reach, squared = _ONE / fall, fall * fall
+                chequer = _stripe(along_x, x, y, reach, squared) * _stripe(along_z, x, y, reach, squared)
+                tones[row, column] = np.int32(
+                    _HAZE + (_CHEQUER * chequer + (_FLOOR - _HAZE)) * squared / (squared + haziness)
+                )
+        if max(at_left, at_right) >= 0:
+            for column in range(width):
+                sky = at_left + rise[0] * np.float32(np.int32(column))
+                tone = np.uint8(np.int32(_HAZE + (_ZENITH - _HAZE) * sky / (abs(sky) + _SKY_EASE)))
+                tones[row, column] = tone if sky >= 0 else tones[row, column]
 
-    def __init__(self, rays: Array, axis: int, x: Array, eye: float, origin: float) -> None:
-        period = 2 * TILE
-        self._ray = rays[axis] * np.float32(eye / period)
-        self._by_column = self._ray[0] * x
-        self._shift = origin / period % 1 - 0.25
-        # The footprint is a term of the column plus a term of the row, over the square of the ray's fall.
-        per_x, self._per_y, self._constant = np.cross(self._ray, rays[1]) / 2
-        self._column_footprint = np.abs(self._constant * x - per_x) + 1e-12
 
-    def at(self, y: Array, reach: Array, fall_squared: Array) -> Array:
-        """The stripes on (rows, 1) `y`, where rays meet the floor at `reach` times the eye's height in depth."""
-        phase = self._by_column + (self._ray[1] * y + self._ray[2])
-        phase *= reach
-        phase += self._shift
-        scratch = np.rint(phase)
-        phase -= scratch
-        np.subtract(0.25, np.abs(phase, out=phase), out=phase)
-        phase *= fall_squared
-        phase /= np.add(self._column_footprint, np.abs(self._per_y - self._constant * y), out=scratch)
-        return phase.clip(-1, 1, out=phase)
+@compiled
+def _stripe(stripes: tuple, x: float, y: float, reach: float, fall_squared: float) -> float:
+    """Stripes of ±1 across one ground axis, averaged over the pixel's footprint so that far ones do not shimmer.
+
+    The pixel's ray meets the floor at `reach` times the eye's height in depth.
+    """
+    per_x, per_y, constant, shift, footprint_x, footprint_y, footprint = stripes
+    phase = (per_x * x + (per_y * y + constant)) * reach + shift
+    # The footprint is a term of the column plus a term of the row, over the square of the ray's fall.
+    blur = abs(footprint * x - footprint_x) + (abs(footprint_y - footprint * y) + _TINY * _TINY)
+    return min(max((_QUARTER - abs(phase - np.rint(phase))) * fall_squared / blur, -_ONE), _ONE)

@@ -1,10 +1,11 @@
-"""Pictures as (H, W) arrays of packed RGBA, which NumPy moves four times faster than separate channels."""
+"""Pictures as (H, W) arrays of packed RGBA, which move four times faster than separate channels."""
 
 import numpy as np
 from PIL import Image
 
 from aesop.arrays import Array
 from aesop.exports.mesh import Colour
+from aesop.render.compiled import compiled
 
 
 def pack(colours: Array | Colour) -> Array:
@@ -30,15 +31,14 @@ def from_image(image: Image.Image) -> Array:
     return np.array(image.convert("RGBA")).view(np.uint32)[..., 0]
 
 
-def blend(canvas: Array, pixels: Array, colours: Array, shares: Array) -> None:
-    """Move the pixels at flat indices towards packed `colours` by `shares`, from 0 to 1."""
-    flat = canvas.reshape(-1)
-    before, new = flat[pixels], (shares * 256).astype(np.uint32)
-    old, alternate = 256 - new, np.uint32(0x00FF00FF)  # two channels at a time, each with a byte to grow into
-    low = (((before & alternate) * old + (colours & alternate) * new) >> 8) & alternate
-    flat[pixels] = low | ((((before >> 8) & alternate) * old + ((colours >> 8) & alternate) * new) & ~alternate)
+def looked_up(tones: Array, palette: Array) -> Array:
+    """A canvas from (H, W) bytes and their 256 packed colours."""
+    canvas = np.empty(tones.shape, np.uint32)
+    _look_up(canvas.reshape(-1), tones.reshape(-1), palette)
+    return canvas
 
 
-def runs(starts: Array, counts: Array) -> Array:
-    """The ranges start, start + 1 … start + count − 1, one after another."""
-    return np.arange(counts.sum()) + np.repeat(starts + counts - np.cumsum(counts), counts)
+@compiled
+def _look_up(pixels: Array, tones: Array, palette: Array) -> None:
+    for index in range(len(pixels)):
+        pixels[index] = palette[tones[index]]

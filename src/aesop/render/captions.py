@@ -1,13 +1,14 @@
 """The lettering on previews and contact sheets."""
 
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
+from math import ceil
 
 from PIL import Image, ImageDraw, ImageFont
 
 from aesop.arrays import Array
 from aesop.exports.lens import focal_length_mm
-from aesop.render.canvas import from_image
+from aesop.render.canvas import blank, from_image
 from aesop.shot import Shot
 
 PAPER = (16, 19, 26)
@@ -32,13 +33,21 @@ def readout(shot: Shot, frame: int, sensor: float) -> tuple[str, str]:
 def bar(size: tuple[int, int], left: str, right: str = "") -> Array:
     """A strip with a text at each end. The left one is cut short where it would run into the other."""
     width, height = size
-    image, font, margin = Image.new("RGB", size, PAPER), _font(max(1, round(0.48 * height))), 0.4 * height
-    room = width - 3 * margin - font.getlength(right)
+    font, margin = _font(max(1, round(0.48 * height))), round(0.4 * height)
+    strip, ending = blank(size, PAPER), _lettered(right, font, height)[:, : max(width - margin, 0)]
+    room = width - 3 * margin - ending.shape[1]
     while len(left) > 1 and (length := font.getlength(left)) > room:
         left = left[: max(0, min(len(left) - 2, int(len(left) * room / length)))] + "…"
-    draw = ImageDraw.Draw(image)
-    draw.text((margin, height / 2), left, _INK, font, anchor="lm")
-    draw.text((width - margin, height / 2), right, _INK, font, anchor="rm")
+    opening = _lettered(left, font, height)[:, : max(room, 0)]
+    strip[:, margin : margin + opening.shape[1]] = opening
+    strip[:, width - margin - ending.shape[1] : width - margin] = ending
+    return strip
+
+
+@lru_cache(64)  # a preview's lens seldom changes from one frame to the next
+def _lettered(text: str, font: ImageFont.FreeTypeFont | ImageFont.ImageFont, height: int) -> Array:
+    image = Image.new("RGB", (ceil(font.getlength(text)) or 1, height), PAPER)
+    ImageDraw.Draw(image).text((0, height / 2), text, _INK, font, anchor="lm")
     return from_image(image)
 
 

@@ -1,37 +1,27 @@
 """Smooth lines and smooth edges."""
 
-from typing import NamedTuple
+import math
+from functools import cache
 
 import numpy as np
 
 from aesop.arrays import Array
 from aesop.exports.mesh import Colour
-from aesop.render.canvas import blend, pack, runs
+from aesop.render.canvas import pack
+from aesop.render.compiled import compiled
 from aesop.render.viewport import Viewport
 
-
-class _Walk(NamedTuple):
-    """Segments, sampled at each pixel centre along whichever of x and y they mostly follow."""
-
-    start: Array  # flat index of the first pixel in the sample's column or row
-    stride: Array  # from one pixel to the next across the line
-    limit: Array  # pixels in that column or row
-    across: Array  # where the line crosses it
-    slope: Array
+_ALTERNATE = 0x00FF00FF  # two channels at a time, each with a byte to grow into
 
 
 def draw_lines(
     canvas: Array, view: Viewport, segments: Array, colour: Colour, width: float = 1.0, opacity: float = 1.0
 ) -> None:
     """Draw (N, 2, 3) world segments, `width` pixels wide."""
-    if not len(segments):
-        return
-    walk = _walk(view, view.homogeneous(segments))
-    half = width / 2 * np.hypot(1, walk.slope)
-    pixel = np.floor(walk.across - half).astype(int) + np.arange(int(width * np.sqrt(2)) + 2)[:, None]
-    covered = np.minimum(pixel + 1, walk.across + half) - np.maximum(pixel, walk.across - half)
-    drawn = (covered > 0) & (pixel >= 0) & (pixel < walk.limit)
-    blend(canvas, (walk.start + pixel * walk.stride)[drawn], pack(colour), opacity * covered[drawn])
+    if len(segments):
+        ends, _ = view.clip(view.homogeneous(segments))
+        pixels = canvas.reshape(-1)
+        _trace(pixels, pixels, view.width, ends, _packed(colour), float(width), float(opacity))
 
 
 def soften_edges(canvas: Array, view: Viewport, edges: Array) -> None:
@@ -40,12 +30,12 @@ def soften_edges(canvas: Array, view: Viewport, edges: Array) -> None:
     Each pixel that an edge cuts takes the cut-off share from its neighbour on that side. A hidden edge has the same
     surface on both sides, so it changes nothing and needs no depth test.
     """
-    walk = _walk(view, edges)
-    pixel = np.clip(walk.across.astype(int), 0, walk.limit - 1)
-    offset = walk.across - pixel - 0.5
-    neighbour = np.clip(pixel + np.where(offset < 0, -1, 1), 0, walk.limit - 1)
-    colours = canvas.reshape(-1)[walk.start + neighbour * walk.stride]
-    blend(canvas, walk.start + pixel * walk.stride, colours, np.maximum(0.5 - np.abs(offset), 0))
+    ends, _ = view.clip(edges)
+    if len(ends):
+        top = max(int(ends[..., 1].min()) - 1, 0)
+        rows = canvas[top : int(ends[..., 1].max()) + 2].reshape(-1)
+        # Reading from a copy keeps edges that lie side by side from softening a pixel twice.
+        _trace(rows.copy(), rows, view.width, ends - (0, top), 0, 0.0, 0.0)
 
 
 def polyline(points: Array) -> Array:
@@ -53,19 +43,35 @@ def polyline(points: Array) -> Array:
     return np.stack([points[..., :-1, :], points[..., 1:, :]], axis=-2).reshape(-1, 2, 3)
 
 
-def _walk(view: Viewport, segments: Array) -> _Walk:
-    ends, _ = view.clip(segments)
-    reach = np.abs(ends[:, 1] - ends[:, 0])
-    is_steep = reach[:, 1] > reach[:, 0]
-    along, across = np.where(is_steep[:, None, None], ends[..., ::-1], ends).T
-    first, stop = np.ceil(np.sort(along, axis=0) - 0.5).astype(int)
-    slope = (across[1] - across[0]) / np.where(stop > first, along[1] - along[0], 1)
-    step, owner = runs(first, stop - first), np.repeat(np.arange(len(ends)), stop - first)
-    is_steep, slope = is_steep[owner], slope[owner]
-    return _Walk(
-        np.where(is_steep, step * view.width, step),
-        np.where(is_steep, 1, view.width),
-        np.where(is_steep, view.width, view.height),
-        across[0][owner] + slope * (step + 0.5 - along[0][owner]),
-        slope,
-    )
+@cache
+def _packed(colour: Colour) -> int:
+    return int(pack(colour))
+
+
+@compiled
+def _trace(source: Array, pixels: Array, columns: int, ends: Array, colour: int, width: float, opacity: float) -> None:
+    """Visit (N, 2, 2) segments at each pixel centre along whichever of x and y they mostly follow.
+
+    Colours are read from `source`. With no `width` a segment is an edge to soften.
+    """
+    sides, strides = (columns, len(pixels) // columns), (1, columns)
+    for line in range(len(ends)):
+        along = 1 if abs(ends[line, 1, 1] - ends[line, 0, 1]) > abs(ends[line, 1, 0] - ends[line, 0, 0]) else 0
+        across, start, end = 1 - along, ends[line, 0, along], ends[line, 1, along]
+        slope = (ends[line, 1, across] - ends[line, 0, across]) / (end - start)
+        half, last, stride = width / 2 * math.sqrt(1 + slope * slope), sides[across] - 1, strides[across]
+        for step in range(
+            max(math.ceil(min(start, end) - 0.5), 0), min(math.ceil(max(start, end) - 0.5), sides[along])
+        ):
+            centre, first = ends[line, 0, across] + slope * (step + 0.5 - start), step * strides[along]
+            for cell in range(max(int(centre - half), 0), min(int(centre + half), last) + 1):
+                if width:
+                    share = opacity * (min(cell + 1.0, centre + half) - max(cell + 0.0, centre - half))
+                else:
+                    offset = centre - cell - 0.5
+                    colour = source[first + stride * min(max(cell + (1 if offset > 0 else -1), 0), last)]
+                    share = 0.5 - abs(offset)
+                before, new = source[first + stride * cell], max(int(256 * share), 0)
+                low = (before & _ALTERNATE) * (256 - new) + (colour & _ALTERNATE) * new
+                high = (before >> 8 & _ALTERNATE) * (256 - new) + (colour >> 8 & _ALTERNATE) * new
+                pixels[first + stride * cell] = low >> 8 & _ALTERNATE | high & ~_ALTERNATE

@@ -9,9 +9,8 @@ from aesop.arrays import Array
 from aesop.exports.mannequin import REACH
 from aesop.exports.options import Options
 from aesop.exports.rig import Rig
-from aesop.render.canvas import pack
+from aesop.render.canvas import looked_up, pack
 from aesop.render.openpose import draw_pose
-from aesop.render.raster import Raster
 from aesop.render.studio import Studio
 from aesop.render.video import write_video
 from aesop.render.viewport import NEAR, Viewport, frame_size
@@ -19,7 +18,7 @@ from aesop.shot import Shot
 
 FARTHEST_GREY = 48  # keeps the far side of the actor apart from the black background
 _NEAREST_SHARE = 0.5  # of the nearest joint's depth, at the least, so that one near pass does not darken a whole shot
-_QUALITY = 12
+_QUANTISER = 12
 _GREYS = pack(np.repeat(np.arange(256)[:, None], 3, axis=1))
 
 
@@ -33,15 +32,17 @@ def write_pose(shot: Shot, path: Path, options: Options) -> None:
 
 
 def write_mask(shot: Shot, path: Path, options: Options) -> None:
-    _write_greys(shot, path, options, lambda raster: 255 * raster.covered)
+    _write_greys(shot, path, options, lambda inverse_depth: 255 * (inverse_depth > 0).view(np.uint8))
 
 
 def write_depth(shot: Shot, path: Path, options: Options) -> None:
     near, far = depth_range(shot)
 
-    def grey(raster: Raster) -> Array:
-        nearness = np.clip((raster.inverse_depth - 1 / far) / (1 / near - 1 / far), 0, 1)
-        return np.rint(FARTHEST_GREY + (255 - FARTHEST_GREY) * nearness).astype(int) * raster.covered
+    def grey(inverse_depth: Array) -> Array:
+        greys, covered = np.zeros(inverse_depth.shape, np.uint8), inverse_depth > 0
+        nearness = np.clip((inverse_depth[covered] - 1 / far) / (1 / near - 1 / far), 0, 1)
+        greys[covered] = np.rint(FARTHEST_GREY + (255 - FARTHEST_GREY) * nearness)
+        return greys
 
     _write_greys(shot, path, options, grey)
 
@@ -55,19 +56,23 @@ def depth_range(shot: Shot) -> tuple[float, float]:
     return float(max(depths.min() - margin, _NEAREST_SHARE * depths.min())), float(depths.max() + margin)
 
 
-def _write_greys(shot: Shot, path: Path, options: Options, grey: Callable[[Raster], Array]) -> None:
+def _write_greys(shot: Shot, path: Path, options: Options, grey: Callable[[Array], Array]) -> None:
+    """`grey` turns the actor's (H, W) inverse depth into bytes."""
     studio = Studio(shot, options.height)
 
     def picture(view: Viewport, frame: int) -> Array:
-        raster = studio.figure.raster(view, studio.rig.skinning(frame))
-        canvas = np.full((view.height, view.width), _GREYS[0])
-        canvas[raster.box] = _GREYS.take(grey(raster))
-        return canvas
+        return looked_up(grey(studio.figure.inverse_depth(view, studio.rig.skinning(frame))), _GREYS)
 
     _write(shot, path, options, picture)
 
 
 def _write(shot: Shot, path: Path, options: Options, picture: Callable[[Viewport, int], Array]) -> None:
     size = frame_size(shot.aspect, options.height)
-    canvases = (picture(Viewport.of(shot.camera, frame, size), frame) for frame in range(len(shot.actor)))
-    write_video(path, canvases, size, shot.fps, _QUALITY)
+    write_video(
+        path,
+        lambda frame: picture(Viewport.of(shot.camera, frame, size), frame),
+        range(len(shot.actor)),
+        size,
+        shot.fps,
+        _QUANTISER,
+    )

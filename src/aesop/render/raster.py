@@ -1,119 +1,95 @@
-"""A depth-buffered triangle rasteriser in NumPy.
+"""A depth-buffered triangle rasteriser.
 
-It works on homogeneous pixel coordinates (Olano and Greer, 1997), so the near plane is only a fourth edge and no
-triangle is ever cut. Nearness and shade share one integer for each pixel: along a row that integer rises by a fixed
-step, and keeping its maximum is the depth test.
+It works on homogeneous pixel coordinates (Olano and Greer, 1997), so the near plane is only a test on each pixel and no
+triangle is ever cut.
 """
 
-from dataclasses import dataclass
+import math
 
 import numpy as np
 
 from aesop.arrays import Array
-from aesop.render.canvas import runs
-from aesop.render.viewport import NEAR, Viewport
+from aesop.render.compiled import compiled
+from aesop.render.viewport import NEAR
 
-SHADE_BITS = 12
-_FRACTION_BITS = 12
-_LOW_BITS = SHADE_BITS + _FRACTION_BITS
-_NEARNESS_STEPS = 2.0**37  # at the near plane; leaves the integer a bit to spare
 _TINY = 1e-30
 _CENTRE = 0.5 + np.pi * 1e-7  # of a pixel; a hair off, so that a symmetrical view puts no corner exactly on a sample
 
 
-@dataclass(frozen=True, eq=False)
-class Raster:
-    """The part `box` of a picture that triangles were drawn in; `front` (F,) says which of them face the camera."""
+def rasterise(
+    canvas: Array, points: Array, triangles: Array, shades: Array, bases: Array, palette: Array
+) -> tuple[Array, Array]:
+    """Paint (F, 3) `triangles` of (V, 3) homogeneous `points`.
 
-    box: tuple[slice, slice]
-    keys: Array
-    front: Array
-
-    @property
-    def covered(self) -> Array:
-        return self.keys > 0
-
-    @property
-    def shade(self) -> Array:
-        return (self.keys >> _FRACTION_BITS) & (2**SHADE_BITS - 1)
-
-    @property
-    def inverse_depth(self) -> Array:
-        """One over the metres along the view direction, and zero where nothing was drawn."""
-        return (self.keys >> _LOW_BITS) / (_NEARNESS_STEPS * NEAR)
-
-
-def rasterise(view: Viewport, points: Array, corners: Array, shades: Array, bases: Array) -> Raster:
-    """Draw (3, F) `corners` of (V, 3) homogeneous `points`.
-
-    A pixel's shade is its triangle's entry in (F,) `bases` plus the (V,) `shades` of the corners, interpolated.
+    A pixel's place in `palette` is its triangle's entry in (F,) `bases` plus the (V,) `shades` of the corners,
+    interpolated. Returns the (H, W) inverse depth, which is one over the metres along the view direction and zero where
+    nothing was drawn, and (F,) which triangles face the camera.
     """
-    x, y, depth = (column.take(corners) for column in np.ascontiguousarray(points.T))
-    after, before = [1, 2, 0], [2, 0, 1]
-    # Edge i, opposite corner i, is the line a x + b y + c = 0; the sign makes it positive inside a front face.
-    a = depth[after] * y[before] - y[after] * depth[before]
-    volume = (a * x).sum(axis=0)
-    front = volume > _TINY
-
-    is_cut = depth.min(axis=0) < NEAR
-    rows = y / np.maximum(depth, NEAR)
-    top = _first_pixel(np.where(is_cut, 0, rows.min(axis=0)), view.height)
-    heights = _first_pixel(np.where(is_cut, view.height, rows.max(axis=0)), view.height) - top
-    in_view = (depth.max(axis=0) > NEAR) & (x.max(axis=0) > 0) & ((x - view.width * depth).min(axis=0) < 0)
-    drawn = np.flatnonzero(front & in_view & (heights > 0))
-    x, y, depth, a, corners = (values.take(drawn, axis=1) for values in (x, y, depth, a, corners))
-    top, heights = top[drawn], heights[drawn]
-    edges = np.array(
-        [a, x[after] * depth[before] - depth[after] * x[before], y[after] * x[before] - x[after] * y[before]]
-    )
-
-    nearness = edges.sum(axis=1) * (NEAR / volume[drawn])  # NEAR / depth, as a plane over the picture
-    shade_plane = (edges * shades.take(corners)).sum(axis=1) * (NEAR / volume[drawn])  # shade · nearness
-    if is_cut[drawn].any():
-        edges = np.concatenate([edges, ([[0], [0], [1]] - nearness)[:, None]], axis=1)
-    owner, row, left, widths = _spans(view, edges, top, heights)
-    if not len(owner):
-        return Raster((slice(0, 0), slice(0, 0)), np.zeros((0, 0), np.int64), front)
-
-    ends = np.array([left, left + widths - 1]) + _CENTRE
-    near_ends, shade_ends = (
-        p[0][owner] * ends + (p[1][owner] * (row + _CENTRE) + p[2][owner]) for p in (nearness, shade_plane)
-    )
-    near_ends = np.clip(near_ends, 1 / _NEARNESS_STEPS, 1)
-    shade_ends = np.clip(shade_ends / near_ends, shades.min(), shades.max()) + bases[drawn][owner]
-    first_key, step = np.zeros((2, len(owner)), np.int64)
-    for (first, last), shift in ((near_ends * _NEARNESS_STEPS, _LOW_BITS), (shade_ends * 2**_FRACTION_BITS, 0)):
-        first_key += first.astype(np.int64) << shift
-        step += ((last - first) / np.maximum(widths - 1, 1)).astype(np.int64) << shift
-
-    box = slice(row.min(), row.max() + 1), slice(left.min(), (left + widths).max())
-    keys = np.zeros([side.stop - side.start for side in box], np.int64)
-    first_pixel = (row - box[0].start) * keys.shape[1] + left - box[1].start
-    pixels = runs(first_pixel, widths)
-    fragments = np.repeat(step, widths)
-    fragments *= pixels  # may wrap around, and the next line wraps it back
-    fragments += np.repeat(first_key - step * first_pixel, widths)
-    np.maximum.at(keys.reshape(-1), pixels, fragments)
-    return Raster(box, keys, front)
+    inverse_depth, front = np.zeros(canvas.shape, np.float32), np.empty(len(triangles), bool)
+    _fill(canvas, inverse_depth, front, points, triangles, shades, bases, palette)
+    return inverse_depth, front
 
 
-def _spans(view: Viewport, edges: Array, top: Array, heights: Array) -> tuple[Array, Array, Array, Array]:
-    """For each row that a triangle covers: the triangle, the row, the first column and the number of columns."""
-    row = runs(top, heights)
-    centre = row + _CENTRE
-    left, right = np.zeros(len(row)), np.full(len(row), float(view.width))
-    for a, b, c in edges.swapaxes(0, 1):
-        a = np.where(np.abs(a) < _TINY, np.copysign(_TINY, b), a)
-        crossing = np.repeat(-b / a, heights) * centre + np.repeat(-c / a, heights)
-        side = np.repeat(np.copysign(np.inf, a), heights)  # +∞ where the triangle lies right of this edge
-        np.maximum(left, np.minimum(crossing, side), out=left)
-        np.minimum(right, np.maximum(crossing, side), out=right)
-    left = _first_pixel(left, view.width)
-    widths = _first_pixel(right, view.width) - left
-    kept = np.flatnonzero(widths > 0)
-    return np.repeat(np.arange(len(top)), heights)[kept], row[kept], left[kept], widths[kept]
+@compiled
+def _fill(
+    canvas: Array,
+    inverse_depth: Array,
+    front: Array,
+    points: Array,
+    triangles: Array,
+    shades: Array,
+    bases: Array,
+    palette: Array,
+) -> None:
+    height, width = canvas.shape
+    for face in range(len(triangles)):
+        i, j, k = triangles[face, 0], triangles[face, 1], triangles[face, 2]
+        x0, y0, w0 = points[i, 0], points[i, 1], points[i, 2]
+        x1, y1, w1 = points[j, 0], points[j, 1], points[j, 2]
+        x2, y2, w2 = points[k, 0], points[k, 1], points[k, 2]
+        # Edge n, opposite corner n, is the line a x + b y + c = 0; the sign makes it positive inside a front face.
+        a0, a1, a2 = w1 * y2 - y1 * w2, w2 * y0 - y2 * w0, w0 * y1 - y0 * w1
+        volume = a0 * x0 + a1 * x1 + a2 * x2
+        front[face] = volume > _TINY
+        if volume <= _TINY or max(w0, w1, w2) <= NEAR:
+            continue
+        top, bottom = 0, height
+        if min(w0, w1, w2) >= NEAR:
+            top = _first_pixel(min(y0 / w0, y1 / w1, y2 / w2), height)
+            bottom = _first_pixel(max(y0 / w0, y1 / w1, y2 / w2), height)
+        if top == bottom:
+            continue
+        b0, b1, b2 = x1 * w2 - w1 * x2, x2 * w0 - w2 * x0, x0 * w1 - w0 * x1
+        c0, c1, c2 = y1 * x2 - x1 * y2, y2 * x0 - x2 * y0, y0 * x1 - x0 * y1
+        edges = _crossing(a0, b0, c0), _crossing(a1, b1, c1), _crossing(a2, b2, c2)
+        # Inverse depth, and the place in the palette times it, are planes over the picture.
+        base, scale = bases[face], 1 / volume
+        s0, s1, s2 = (base + shades[i]) * scale, (base + shades[j]) * scale, (base + shades[k]) * scale
+        near_x, near_y, near = (a0 + a1 + a2) * scale, (b0 + b1 + b2) * scale, (c0 + c1 + c2) * scale
+        shade_x, shade_y, shade = a0 * s0 + a1 * s1 + a2 * s2, b0 * s0 + b1 * s1 + b2 * s2, c0 * s0 + c1 * s1 + c2 * s2
+        for row in range(max(top, 0), bottom):
+            y, left, right = row + _CENTRE, 0.0, float(width)
+            for slope, offset, side in edges:
+                left, right = max(left, min(slope * y + offset, side)), min(right, max(slope * y + offset, side))
+            near_row, shade_row = near_y * y + near, shade_y * y + shade
+            for column in range(max(_first_pixel(left, width), 0), _first_pixel(right, width)):
+                x = column + _CENTRE
+                nearness = near_x * x + near_row
+                if inverse_depth[row, column] < nearness <= 1 / NEAR:
+                    inverse_depth[row, column] = nearness
+                    place = int((shade_x * x + shade_row) / nearness)
+                    canvas[row, column] = palette[max(min(place, len(palette) - 1), 0)]
 
 
-def _first_pixel(coordinates: Array, size: int) -> Array:
-    """The first pixel whose centre is at or past each coordinate."""
-    return np.ceil(np.clip(coordinates, 0, size) - _CENTRE).astype(np.int64)
+@compiled
+def _crossing(a: float, b: float, c: float) -> tuple[float, float, float]:
+    """An edge as x = slope · y + offset, and +∞ where the triangle lies right of it or else −∞."""
+    if abs(a) < _TINY:
+        a = math.copysign(_TINY, b)
+    return -b / a, -c / a, math.copysign(math.inf, a)
+
+
+@compiled
+def _first_pixel(coordinate: float, size: int) -> int:
+    """The first pixel whose centre is at or past a coordinate."""
+    return math.ceil(min(max(coordinate, 0.0), float(size)) - _CENTRE)

@@ -1,11 +1,11 @@
 """The actor's soft shadow on the floor."""
 
 import numpy as np
-from PIL import Image
 
 from aesop.arrays import Array
 from aesop.body import skeleton as sk
 from aesop.exports.rig import Rig
+from aesop.render.compiled import compiled
 from aesop.render.lines import polyline
 from aesop.render.viewport import Viewport
 
@@ -23,11 +23,12 @@ _RIDERS = (
     *((foot, (0, 0, z), 0.052) for foot in (sk.LEFT_FOOT, sk.RIGHT_FOOT) for z in (-0.14, -0.09, -0.04, 0.01)),
     *((wrist, (x, 0, 0), 0.045) for wrist, x in ((sk.LEFT_WRIST, 0.08), (sk.RIGHT_WRIST, -0.08))),
 )
-_TEXELS = 160
+_TEXELS, _BAND = 160, 8
 _PENUMBRA = 0.025  # metres of blur for each metre above the floor
 _CONTACT_HEIGHT = 0.12  # metres over which the dark patch under a limb fades as it lifts
 _DARKEST = 0.55  # share of the floor's tone that the deepest shadow takes
-_MAX_SAMPLES = 25_000  # a shadow that fills more pixels is soft enough to be enlarged from fewer
+_MAX_SAMPLES = 30_000  # a shadow that fills more pixels is soft enough to be interpolated from fewer
+_MAX_STRIDE = 8  # pixels along a row between samples
 
 
 class Shadow:
@@ -49,9 +50,12 @@ class Shadow:
         low, high = (spots - 3 * sigmas).min(axis=0), (spots + 3 * sigmas).max(axis=0)
         texel = (high - low) / _TEXELS
         grid = low[:, None, None] + (np.arange(_TEXELS) + 0.5) * texel[:, None, None]
-        along_x, along_z = np.exp(-0.5 * np.minimum(((grid - spots.T[..., None]) / sigmas) ** 2, 60), dtype=np.float32)
-        density = along_z.T @ (along_x * strengths.astype(np.float32))
-        self._darkness = Image.fromarray((255 * _DARKEST * (1 - np.exp(-density))).astype(np.uint8))
+        offsets = (grid - spots.T[..., None]).astype(np.float32) / sigmas.astype(np.float32)
+        along_x, along_z = np.exp(-0.5 * np.minimum(offsets**2, 60))
+        # In bands too small to wake BLAS's threads, which would spin on the cores that draw and encode.
+        bands = np.ascontiguousarray(along_z.T).reshape(-1, _BAND, len(spots))
+        density = (bands @ (along_x * strengths.astype(np.float32))).reshape(_TEXELS, _TEXELS)
+        self._darkness = 256 * _DARKEST * (1 - np.exp(-density))
         self._origin = np.array([low[0], floor, low[1]])
         self._texel_axes = np.array([[texel[0], 0, 0], [0, 0, texel[1]]])
 
@@ -62,21 +66,9 @@ class Shadow:
         if box is None:
             return
         left, top, right, bottom = box
-        size = right - left, bottom - top
-        reduction = max(1.0, np.sqrt(size[0] * size[1] / _MAX_SAMPLES))
-        samples = int(np.ceil(size[0] / reduction)), int(np.ceil(size[1] / reduction))
-        sample_to_pixel = np.array([[size[0] / samples[0], 0, left], [0, size[1] / samples[1], top], [0, 0, 1]])
+        stride = int(np.ceil((right - left) * (bottom - top) / _MAX_SAMPLES))
         texel_to_pixel = np.column_stack([view.projection @ self._texel_axes.T, view.homogeneous(self._origin)])
-        to_texel = np.linalg.solve(texel_to_pixel, sample_to_pixel)
-        coefficients = (to_texel / (to_texel[2, 2] or 1e-12)).ravel()[:8].tolist()
-        seen = self._darkness.transform(samples, Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BILINEAR)
-        # The same map also lands rays that rise, on the floor behind the camera.
-        falls = (
-            to_texel[2, 0] * np.arange(samples[0]) + (to_texel[2, 1] * np.arange(samples[1])[:, None]) > -to_texel[2, 2]
-        )
-        darkness = np.asarray(Image.fromarray(np.asarray(seen) * falls).resize(size, Image.Resampling.BILINEAR))
-        part = tones[top:bottom, left:right]
-        part -= (part * darkness.astype(np.uint16) >> 8).astype(np.uint8)
+        _darken(tones, self._darkness, np.linalg.inv(texel_to_pixel), box, min(stride, _MAX_STRIDE))
 
     def _box(self, view: Viewport) -> tuple[int, int, int, int] | None:
         """Left, top, right and bottom of the pixels that can see the shadow."""
@@ -89,6 +81,31 @@ class Shadow:
             return None
         low, high = (np.clip(bound, 0, size).astype(int) for bound in (pixels.min(axis=0), pixels.max(axis=0) + 1))
         return (*low.tolist(), *high.tolist()) if (high > low).all() else None
+
+
+@compiled
+def _darken(tones: Array, darkness: Array, to_texel: Array, box: tuple[int, int, int, int], stride: int) -> None:
+    """Take from `tones` the 256ths that `darkness` holds, looked up at every `stride`th pixel of a row."""
+    left, top, right, bottom = box
+    for y in range(top, bottom):
+        before = 0.0
+        for x in range(left, right + stride, stride):
+            inverse_depth = to_texel[2, 0] * (x + 0.5) + to_texel[2, 1] * (y + 0.5) + to_texel[2, 2]
+            u = (to_texel[0, 0] * (x + 0.5) + to_texel[0, 1] * (y + 0.5) + to_texel[0, 2]) / inverse_depth - 0.5
+            v = (to_texel[1, 0] * (x + 0.5) + to_texel[1, 1] * (y + 0.5) + to_texel[1, 2]) / inverse_depth - 0.5
+            here = 0.0
+            # The same map also lands rays that rise, on the floor behind the camera.
+            if inverse_depth > 0 and 0 <= u < _TEXELS - 1 and 0 <= v < _TEXELS - 1:
+                i, j = int(v), int(u)
+                near = darkness[i, j] + (u - j) * (darkness[i, j + 1] - darkness[i, j])
+                far = darkness[i + 1, j] + (u - j) * (darkness[i + 1, j + 1] - darkness[i + 1, j])
+                here = near + (v - i) * (far - near)
+            if x > left and before + here > 1:
+                rise = (here - before) / stride
+                for column in range(max(x - stride, 0), min(x, right)):
+                    tones[y, column] -= tones[y, column] * int(before) >> 8
+                    before += rise
+            before = here
 
 
 def _blobs(rig: Rig, frame: int) -> tuple[Array, Array]:

@@ -7,8 +7,9 @@ import numpy as np
 from aesop.arrays import Array, unit
 from aesop.exports.mesh import Colour, Mesh
 from aesop.render.canvas import pack
+from aesop.render.compiled import compiled
 from aesop.render.lines import soften_edges
-from aesop.render.raster import Raster, rasterise
+from aesop.render.raster import rasterise
 from aesop.render.viewport import Viewport
 
 _LEVELS = 256  # shades of each colour
@@ -18,51 +19,73 @@ _FILL_FROM = unit(np.array([-0.45, 0.15, 1.0]))  # in the camera's axes, so that
 
 class Solid:
     def __init__(self, mesh: Mesh, colours: Iterable[Colour]) -> None:
-        self._corners = np.ascontiguousarray(mesh.triangles.T)
-        self._bases = mesh.materials * _LEVELS
+        self._triangles, self._bases = mesh.triangles, mesh.materials * _LEVELS
         self._outline_vertices, self._outline_faces = _edges(mesh.triangles)
         self._is_seam = np.not_equal(*mesh.materials[self._outline_faces])
-        # With the weights multiplied in, skinning is one matrix product.
-        points = np.column_stack([mesh.vertices, np.ones(len(mesh.vertices))])
-        self._points, self._normals = (
-            (mesh.weights[:, :, None] * values[:, None]).reshape(len(values), -1).astype(np.float32)
-            for values in (points, mesh.normals)
-        )
+        self._vertices, self._normals, self._influences = mesh.vertices, mesh.normals, mesh.influences()
         light = np.linspace(0, 1, _LEVELS)[:, None]
         self._palette = pack(np.concatenate([(_SHADOW_TINT + (1.08 - _SHADOW_TINT) * light) * c for c in colours]))
 
-    def raster(self, view: Viewport, skinning: Array) -> Raster:
-        """Coverage and depth alone, in the pose of (J, 3, 4) `skinning`."""
-        points = self._homogeneous(view, skinning)
-        return rasterise(view, points, self._corners, np.zeros(len(points)), self._bases)
+    def inverse_depth(self, view: Viewport, skinning: Array) -> Array:
+        """As `rasterise` gives it, in the pose of (J, 3, 4) `skinning`."""
+        points, shades = self._posed(view, skinning, view.matrix[:, 2])
+        unseen = np.empty((view.height, view.width), np.uint32)
+        return rasterise(unseen, points, self._triangles, shades, self._bases, self._palette)[0]
 
     def paint(self, canvas: Array, view: Viewport, skinning: Array, sun: Array) -> None:
         """Draw over `canvas`, lit from the world direction `sun`."""
-        points = self._homogeneous(view, skinning)
-        lights = np.array([sun, view.matrix @ _FILL_FROM, view.matrix[:, 2], (0, 1, 0)])
-        key, fill, facing, up = _skinned(self._normals, lights @ skinning[..., :3]).T
-        light = 0.17 + 0.07 * up + 0.50 * _soft(key) + 0.30 * _soft(fill) + 0.10 * (1 - np.abs(facing)) ** 3
-        raster = rasterise(view, points, self._corners, np.clip(light * _LEVELS, 1, _LEVELS - 2), self._bases)
-        np.copyto(canvas[raster.box], self._palette.take(raster.shade, mode="wrap"), where=raster.covered)
-        front = np.append(raster.front, False)  # the last stands for the missing face beside an open edge
-        one, other = front[self._outline_faces]
-        is_outline = (one != other) | (one & self._is_seam)
-        soften_edges(canvas, view, points[self._outline_vertices[is_outline]])
+        points, shades = self._posed(view, skinning, sun)
+        _, front = rasterise(canvas, points, self._triangles, shades, self._bases, self._palette)
+        # The last stands for the missing face beside an open edge.
+        one, other = np.append(front, False).take(self._outline_faces)
+        outline = self._outline_vertices.take(np.flatnonzero((one != other) | (one & self._is_seam)), axis=0)
+        soften_edges(canvas, view, points.take(outline, axis=0))
 
-    def _homogeneous(self, view: Viewport, skinning: Array) -> Array:
-        # Single precision is spent on offsets from the first joint, so that it holds far from the origin.
-        origin = skinning[0, :, 3]
-        about_origin = skinning - origin[:, None] * (0, 0, 0, 1)
-        return _skinned(self._points, view.projection @ about_origin) + view.homogeneous(origin)
+    def _posed(self, view: Viewport, skinning: Array, sun: Array) -> tuple[Array, Array]:
+        """(V, 3) homogeneous points and their (V,) shades."""
+        to_pixels = view.projection @ (skinning - view.position[:, None] * (0, 0, 0, 1))
+        lights = np.array([sun, view.matrix @ _FILL_FROM, view.matrix[:, 2], (0, 1, 0)]) @ skinning[..., :3]
+        points, shades = np.empty_like(self._vertices), np.empty(len(self._vertices))
+        _pose(self._vertices, self._normals, *self._influences, to_pixels, lights, points, shades)
+        return points, shades
 
 
-def _skinned(weighted: Array, transforms: Array) -> Array:
-    return weighted @ transforms.swapaxes(1, 2).reshape(weighted.shape[1], -1).astype(np.float32)
+@compiled
+def _pose(
+    vertices: Array,
+    normals: Array,
+    joints: Array,
+    weights: Array,
+    to_pixels: Array,
+    lights: Array,
+    points: Array,
+    shades: Array,
+) -> None:
+    """Fill `points` and `shades`. Each joint has a (3, 4) `to_pixels`, and (4, 3) `lights` in its bind axes."""
+    for vertex in range(len(vertices)):
+        x = y = depth = key = fill = facing = up = 0.0
+        for place in range(joints.shape[1]):
+            joint, weight = joints[vertex, place], weights[vertex, place]
+            if weight == 0:
+                break
+            x += weight * (_dot(to_pixels, joint, 0, vertices, vertex) + to_pixels[joint, 0, 3])
+            y += weight * (_dot(to_pixels, joint, 1, vertices, vertex) + to_pixels[joint, 1, 3])
+            depth += weight * (_dot(to_pixels, joint, 2, vertices, vertex) + to_pixels[joint, 2, 3])
+            key += weight * _dot(lights, joint, 0, normals, vertex)
+            fill += weight * _dot(lights, joint, 1, normals, vertex)
+            facing += weight * _dot(lights, joint, 2, normals, vertex)
+            up += weight * _dot(lights, joint, 3, normals, vertex)
+        points[vertex, 0], points[vertex, 1], points[vertex, 2] = x, y, depth
+        # Both lights are broad, and reach a little way round a form.
+        key, fill, rim = max((key + 0.5) / 1.5, 0.0), max((fill + 0.5) / 1.5, 0.0), 1 - abs(facing)
+        light = 0.17 + 0.07 * up + 0.50 * key * key + 0.30 * fill * fill + 0.10 * rim * rim * rim
+        shades[vertex] = min(max(light * _LEVELS, 1.0), _LEVELS - 2.0)
 
 
-def _soft(cosine: Array) -> Array:
-    """Light from a broad source, which reaches a little way round a form."""
-    return np.maximum((cosine + 0.5) / 1.5, 0) ** 2
+@compiled
+def _dot(matrices: Array, joint: int, row: int, vectors: Array, vertex: int) -> float:
+    x, y, z = vectors[vertex, 0], vectors[vertex, 1], vectors[vertex, 2]
+    return matrices[joint, row, 0] * x + matrices[joint, row, 1] * y + matrices[joint, row, 2] * z
 
 
 def _edges(triangles: Array) -> tuple[Array, Array]:

@@ -1,5 +1,7 @@
 """The actor in a lit studio, seen from anywhere."""
 
+from functools import lru_cache, partial
+
 import numpy as np
 
 from aesop.arrays import GROUND, Array, turn_about_y, unit
@@ -8,6 +10,7 @@ from aesop.camera.track import Camera
 from aesop.exports.mannequin import COLOURS, mannequin
 from aesop.exports.rig import Rig
 from aesop.render.backdrop import PALETTE, backdrop_tones
+from aesop.render.canvas import looked_up
 from aesop.render.lines import draw_lines, polyline
 from aesop.render.shadow import Shadow
 from aesop.render.solid import Solid
@@ -18,6 +21,7 @@ _SUN_FROM = unit(np.array([0.75, 1.25, 0.65]))  # right of, above and behind a c
 _MIN_VISIBILITY = 14.0  # metres
 _DOME_RADIUS = 30.0  # metres beyond everything that moves
 _DOME_COLOUR = (255, 255, 255)
+_KEPT = 8  # shadows and backdrops, enough for the frames that are drawn at once
 _DETAIL_STEPS = (300, 1700)  # pixels that the actor's stature would fill, past which the mannequin is made finer
 
 
@@ -30,12 +34,13 @@ class Studio:
         self.floor = shot.actor.floor
         self.sun = turn_about_y(_SUN_FROM, float(np.median(shot.camera.angles[0])))
         pelvis = self.rig.positions[:, sk.PELVIS]
-        self._visibility = max(_MIN_VISIBILITY, 3 * np.linalg.norm(shot.camera.position - pelvis, axis=1).max())
+        visibility = max(_MIN_VISIBILITY, 3 * np.linalg.norm(shot.camera.position - pelvis, axis=1).max())
         centre = np.array([pelvis[:, 0].mean(), self.floor, pelvis[:, 2].mean()])
         reach = np.linalg.norm(np.concatenate([pelvis, shot.camera.position]) - centre, axis=1).max()
         self._dome = centre + (reach + _DOME_RADIUS) * _unit_dome()
-        self._shadow: tuple[int, Shadow] | None = None
-        self._backdrops: dict[tuple[int, int], tuple[object, Array]] = {}
+        # Both views of a frame share its shadow, and a camera that stands still keeps its backdrop.
+        self._shadow = lru_cache(_KEPT)(partial(Shadow, self.rig, floor=self.floor, sun=self.sun))
+        self._backdrop = lru_cache(_KEPT)(partial(backdrop_tones, floor=self.floor, visibility=visibility))
 
     def picture(self, view: Viewport, frame: int) -> Array:
         canvas = self.ground(view, frame)
@@ -45,14 +50,9 @@ class Studio:
 
     def ground(self, view: Viewport, frame: int) -> Array:
         """A canvas with the floor, the sky and the actor's shadow."""
-        size = view.width, view.height
-        if size not in self._backdrops or self._backdrops[size][0] != view.key:
-            self._backdrops[size] = view.key, backdrop_tones(view, self.floor, self._visibility)
-        if self._shadow is None or self._shadow[0] != frame:
-            self._shadow = frame, Shadow(self.rig, frame, self.floor, self.sun)
-        tones = self._backdrops[size][1].copy()
-        self._shadow[1].darken(tones, view)
-        return PALETTE.take(tones, mode="wrap")
+        tones = self._backdrop(view).copy()
+        self._shadow(frame).darken(tones, view)
+        return looked_up(tones, PALETTE)
 
     def on_floor(self, points: Array) -> Array:
         return points * GROUND + (0, self.floor, 0)

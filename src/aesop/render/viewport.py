@@ -9,6 +9,7 @@ import numpy as np
 from aesop.arrays import Array
 from aesop.camera.track import Camera
 from aesop.exports.scene import CLIP_RANGE
+from aesop.render.compiled import compiled
 
 NEAR = CLIP_RANGE[0]
 
@@ -28,9 +29,14 @@ class Viewport:
         position, matrix = (np.asarray(values[frame], dtype=float) for values in (camera.position, camera.matrix))
         return cls(position, matrix, float(camera.fov_y[frame]), *size)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Viewport) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
     @property
-    def key(self) -> tuple[bytes, bytes, float, int, int]:
-        """Equal for viewports that see the same."""
+    def _key(self) -> tuple[bytes, bytes, float, int, int]:
         return self.position.tobytes(), self.matrix.tobytes(), self.fov_y, self.width, self.height
 
     @cached_property
@@ -45,18 +51,39 @@ class Viewport:
 
     def clip(self, segments: Array, margin: float = 0.0) -> tuple[Array, Array]:
         """The (M, 2, 2) pixel ends of what is in view of (N, 2, 3) homogeneous segments, and which (M,) those are."""
-        x, y, depth = np.ascontiguousarray(segments.T)
-        right, bottom = self.width + margin, self.height + margin
-        inside = np.array([depth - NEAR, x + margin * depth, y + margin * depth, right * depth - x, bottom * depth - y])
-        if (inside >= 0).all():
-            return segments[..., :2] / segments[..., 2:], np.arange(len(segments))
-        start, end = inside[:, 0], inside[:, 1]
-        crossing = start / np.where(start == end, 1, start - end)
-        enter, leave = np.where(start < 0, crossing, 0).max(axis=0), np.where(end < 0, crossing, 1).min(axis=0)
-        kept = np.flatnonzero((enter < leave) & ((start >= 0) | (end >= 0)).all(axis=0))
-        shares = np.stack([enter[kept], leave[kept]], axis=1)[..., None]
-        ends = segments[kept, :1] * (1 - shares) + segments[kept, 1:] * shares
-        return ends[..., :2] / ends[..., 2:], kept
+        ends, kept = np.empty((len(segments), 2, 2)), np.empty(len(segments), np.int64)
+        count = _clip(np.ascontiguousarray(segments, float), self.width, self.height, float(margin), ends, kept)
+        return ends[:count], kept[:count]
+
+
+@compiled
+def _clip(segments: Array, width: int, height: int, margin: float, ends: Array, kept: Array) -> int:
+    """Fill the start of `ends` and `kept`, and say how much of them."""
+    right, bottom, count = width + margin, height + margin, 0
+    for index in range(len(segments)):
+        x0, y0, depth0 = segments[index, 0, 0], segments[index, 0, 1], segments[index, 0, 2]
+        x1, y1, depth1 = segments[index, 1, 0], segments[index, 1, 1], segments[index, 1, 2]
+        enter, leave = 0.0, 1.0
+        for start, end in (  # how far each end is inside each of the five planes
+            (depth0 - NEAR, depth1 - NEAR),
+            (x0 + margin * depth0, x1 + margin * depth1),
+            (y0 + margin * depth0, y1 + margin * depth1),
+            (right * depth0 - x0, right * depth1 - x1),
+            (bottom * depth0 - y0, bottom * depth1 - y1),
+        ):
+            if start < 0:
+                enter = max(enter, 1.0 if end < 0 else start / (start - end))
+            elif end < 0:
+                leave = min(leave, start / (start - end))
+        if enter < leave:
+            for side in range(2):
+                share = leave if side else enter
+                depth = depth0 + share * (depth1 - depth0)
+                ends[count, side, 0] = (x0 + share * (x1 - x0)) / depth
+                ends[count, side, 1] = (y0 + share * (y1 - y0)) / depth
+            kept[count] = index
+            count += 1
+    return count
 
 
 def frame_size(aspect: float, height: int) -> tuple[int, int]:
