@@ -9,8 +9,6 @@ from torch import Tensor, nn
 
 from aesop.networks.attention import CrossAttention, SelfAttention, rotary
 
-_NOISE_WAVES = 16
-
 
 @dataclass(frozen=True)
 class FlowConfig:
@@ -25,6 +23,8 @@ class FlowConfig:
     shared_modulation: bool = False  # one projection of the condition for all the layers
     # Predict the clean latent as shift + gain · (1 − σ) z_σ, so that a still channel is a plain zero.
     predicts_clean: bool = False
+    noise_waves: int = 16  # sine and cosine pairs that describe the noise level
+    noise_hidden: int = 0  # the hidden width of their MLP; zero for `width`
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ class Flow(nn.Module):
         self.config, self.latent = config, latent
         width = config.width
         self.embed = nn.Linear(latent, width)
-        self.noise_level = _mlp(2 * _NOISE_WAVES, width, width)
+        self.noise_level = _mlp(2 * config.noise_waves, config.noise_hidden or width, width)
         if human:
             # With no biases, intensity 1 adds nothing; with a zero last layer, neither does an untrained dial.
             self.intensity = _mlp(2, 64, width, bias=False)
@@ -98,13 +98,25 @@ class Flow(nn.Module):
 
     def forward(self, noisy: Tensor, sigma: Tensor, context: Context) -> Tensor:
         """The velocity ε − z at (B, N, latent) z_σ. `sigma` is (B, 1) or (B, N), and zero for a known token."""
-        sigma = sigma[..., None]
-        phases = sigma * torch.logspace(0, 1.8, _NOISE_WAVES, device=noisy.device)
-        condition = context.condition + self.noise_level(torch.cat([phases.cos(), phases.sin()], dim=-1))
-        modulations = [project(F.silu(condition)).chunk(6, dim=-1) for project in self.modulations]
-        x = self.embed(noisy) + condition
+        condition = context.condition + self.noise_condition(sigma)
+        return self.velocity(noisy, sigma[..., None], condition, self.modulate(condition), context)
+
+    def noise_condition(self, sigma: Tensor) -> Tensor:
+        """(...) noise levels to what they add to the (..., width) condition."""
+        phases = sigma[..., None] * torch.logspace(0, 1.8, self.config.noise_waves, device=sigma.device)
+        return self.noise_level(torch.cat([phases.cos(), phases.sin()], dim=-1))
+
+    def modulate(self, condition: Tensor) -> list[Tensor]:
+        """(..., 6 width) shifts, scales and gates for each block, or one set for all."""
+        return [project(F.silu(condition)) for project in self.modulations]
+
+    def velocity(
+        self, noisy: Tensor, sigma: Tensor, condition: Tensor, modulations: list[Tensor], context: Context
+    ) -> Tensor:
+        """The part of `forward` that depends on z_σ. Every tensor has three axes."""
+        x, chunks = self.embed(noisy) + condition, [each.chunk(6, dim=-1) for each in modulations]
         for number, (block, memories) in enumerate(zip(self.blocks, context.memories, strict=True)):
-            x = block(x, modulations[number % len(modulations)], context, memories)
+            x = block(x, chunks[number % len(chunks)], context, memories)
         out = self.out(F.layer_norm(x, x.shape[-1:])).float()
         if not self.config.predicts_clean:
             return out

@@ -1,12 +1,14 @@
 """The straight path z_σ = (1 − σ) z + σ ε between a latent and noise, and the way back along it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 from torch import Tensor
 
 from aesop.networks.flow import Conditions, Flow
+from aesop.networks.hastened import gains, hastened
 
 SHIFT = 5.0
 
@@ -41,9 +43,13 @@ def sample(
     sigmas = noise_level(torch.linspace(1, 0, config.steps + 1, device=noise.device), config.shift)
     free = noise.new_ones(1, 1) if known is None else (~known).float()
     levels = free if guidance == 1 or known is None else free.repeat(2, 1)
+    if gains(flow, config.steps):
+        predictors: Iterable[Callable[[Tensor], Tensor]] = hastened(flow, context, sigmas[:-1], levels)
+    else:
+        predictors = (partial(flow, sigma=sigma * levels, context=context) for sigma in sigmas[:-1])
     latents = noise
-    for sigma, step in zip(sigmas, sigmas.diff(), strict=False):
-        velocity = flow(latents if guidance == 1 else latents.repeat(2, 1, 1), sigma * levels, context)
+    for predict, step in zip(predictors, sigmas.diff(), strict=True):
+        velocity = predict(latents if guidance == 1 else latents.repeat(2, 1, 1))
         if guidance != 1:
             told, untold = velocity.chunk(2)
             velocity = untold.lerp(told, guidance)

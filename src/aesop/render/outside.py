@@ -33,7 +33,7 @@ class OutsideView:
         self._shot, self._studio, self._size = shot, studio, size
         self._observer, distance = _observer(shot, size[0] / size[1], may_travel)
         self._figure = studio.figure_for(self._observer, size[1])
-        self._prop = Solid(_camera_prop(_PROP_SIZE * distance), _CAMERA_COLOURS)
+        self._prop = Solid(camera_prop(_PROP_SIZE * distance), _CAMERA_COLOURS)
         self._path_frames = evenly(len(shot.actor), _PATH_POINTS)
 
     def picture(self, frame: int) -> Array:
@@ -129,7 +129,7 @@ def evenly(count: int, most: int) -> Array:
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
 
-def _camera_prop(size: float) -> Mesh:
+def camera_prop(size: float) -> Mesh:
     """A film camera with its lens at the origin, looking along −Z."""
     body = ((-0.95, 0), (-0.95, 0.2), (-0.85, 0.2), (-0.42, 0.2), (-0.32, 0.2), (-0.32, 0))
     hood = ((-0.36, 0), (-0.36, 0.1), (-0.2, 0.1), (-0.16, 0.1), (0, 0.19), (0, 0.19), (0, 0))
