@@ -9,21 +9,51 @@ from aesop.errors import AesopError
 
 if TYPE_CHECKING:
     from aesop.body.motion import Motion
+    from aesop.directing.stream import Stream
     from aesop.example import example_motion
     from aesop.model import Model
+    from aesop.plan import read_plan, write_plan
+    from aesop.progress import show_progress
     from aesop.readers import read_motion
+    from aesop.request import Beat, Keep, Pin
     from aesop.shot import Shot, read_shot
+    from aesop.takes import write_contact_sheet
 
-__all__ = ["AesopError", "Model", "Motion", "Shot", "example_motion", "load", "read_motion", "read_shot"]
+__all__ = [
+    "AesopError",
+    "Beat",
+    "Keep",
+    "Model",
+    "Motion",
+    "Pin",
+    "Shot",
+    "Stream",
+    "example_motion",
+    "load",
+    "read_motion",
+    "read_plan",
+    "read_shot",
+    "show_progress",
+    "write_contact_sheet",
+    "write_plan",
+]
 
 # Imported on first use, so that `aesop --help` waits for neither NumPy nor PyTorch.
 _HOMES = {
+    "Beat": "request",
+    "Keep": "request",
     "Model": "model",
     "Motion": "body.motion",
+    "Pin": "request",
     "Shot": "shot",
+    "Stream": "directing.stream",
     "example_motion": "example",
     "read_motion": "readers",
+    "read_plan": "plan",
     "read_shot": "shot",
+    "show_progress": "progress",
+    "write_contact_sheet": "takes",
+    "write_plan": "plan",
 }
 
 

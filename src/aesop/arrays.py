@@ -1,7 +1,7 @@
 """The array type, and small operations on vectors and time series (time is axis 0)."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,20 @@ def interpolate(series: Array, at: Array) -> Array:
     after = np.minimum(before + 1, len(series) - 1)
     share = (at - before).reshape(-1, *[1] * (series.ndim - 1))
     return series[before] + share * (series[after] - series[before])
+
+
+def resample(series: Array, at: Array, ends: Literal["odd", "even"] = "odd") -> Array:
+    """Sample (T, D) as a cubic B-spline, since corners would be jerk at a high rate. "even" ends come to rest."""
+    padded = np.pad(series, ((1, 2), (0, 0)), "reflect", reflect_type=ends)
+    before = at.astype(int)
+    x = (at - before)[:, None]
+    weights = ((1 - x) ** 3, 4 - 6 * x**2 + 3 * x**3, 1 + 3 * (x + x**2 - x**3), x**3)
+    return np.sum([weight * padded[before + n] for n, weight in enumerate(weights)], axis=0) / 6
+
+
+def back_and_forth(frames: Array, length: int) -> Array:
+    """Frames of any size folded into a series of `length`, which plays forwards and backwards in turn."""
+    return length - 1 - np.abs(frames % max(2 * length - 2, 1) - (length - 1))
 
 
 def smooth(series: Array, sigma: float, *, keep_ends: bool = True) -> Array:

@@ -59,6 +59,10 @@ class Brief:
     shake: str = OPEN
     lens: str = OPEN
 
+    def uses(self, *axes: str) -> bool:
+        """Whether any part moves along any of these `AXES`."""
+        return any(move in AXES[axis] for axis in axes for part in self.parts for move in part)
+
     def directions(self) -> list[list[int]]:
         """For each part and each of `AXES`, the direction asked: −1, 0 or 1."""
         return [[(up in part) - (down in part) for down, up in AXES.values()] for part in self.parts]

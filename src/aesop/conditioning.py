@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from aesop.parts import Parts
 
 _HUMAN_CUE_SCALE = 0.25  # the stage's cues say most of what a camera needs, and should not be drowned
 
+Row = TypeVar("Row")
+
 
 @dataclass(frozen=True, eq=False)
 class CameraRow:
@@ -21,6 +24,12 @@ class CameraRow:
     cues: Array  # (N, cues.WIDTH)
     intensity: Array  # (N,)
     text: Array  # (L, W) features
+
+
+def guided(rows: list[Row], guidance: float) -> tuple[list[Row], Array]:
+    """The rows of a sampler's batch, and which of them are told their prompt."""
+    copies = 1 if guidance == 1 else 2
+    return rows * copies, np.arange(copies * len(rows)) < len(rows)
 
 
 def camera_conditions(

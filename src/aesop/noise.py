@@ -6,7 +6,7 @@ import numpy as np
 
 from aesop.arrays import Array
 
-ACTOR, CAMERA = 0, 1  # separate streams, so that nothing asked of the camera can change the actor
+ACTOR, CAMERA = 0, 1  # separate streams, so that nothing asked of the camera can change the actor; beats count on
 _BLOCK = 8  # seeds
 
 

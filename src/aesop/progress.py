@@ -2,13 +2,12 @@
 
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import TypeVar
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, TextColumn
-
 _SECONDS_BETWEEN_LINES = 30
+_ASKED_FOR = ContextVar("progress", default=False)
 
 T = TypeVar("T")
 
@@ -16,6 +15,9 @@ T = TypeVar("T")
 @contextmanager
 def progress_bar(name: str, total: int, done: int = 0) -> Iterator[Callable[[str], None]]:
     """Yield a function to call after each step, with a remark to show."""
+    from rich.console import Console  # slow to import
+    from rich.progress import MofNCompleteColumn, Progress, TextColumn
+
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn(), TextColumn("{task.fields[remark]}"))
     with Progress(*columns, console=console, disable=not console.is_terminal) as bar:
@@ -33,8 +35,23 @@ def progress_bar(name: str, total: int, done: int = 0) -> Iterator[Callable[[str
         yield advance
 
 
-def with_progress(name: str, items: Collection[T]) -> Iterator[T]:
-    with progress_bar(name, len(items)) as advance:
+@contextmanager
+def show_progress(wanted: bool = True) -> Iterator[None]:
+    """Within this block, making and saving shots shows progress bars on standard error."""
+    token = _ASKED_FOR.set(wanted)
+    try:
+        yield
+    finally:
+        _ASKED_FOR.reset(token)
+
+
+def optional_bar(name: str, total: int) -> AbstractContextManager[Callable[[str], None]]:
+    """A `progress_bar` within `show_progress`, and otherwise silent."""
+    return progress_bar(name, total) if _ASKED_FOR.get() else nullcontext(lambda _remark: None)
+
+
+def with_progress(name: str, items: Collection[T], *, optional: bool = False) -> Iterator[T]:
+    with (optional_bar if optional else progress_bar)(name, len(items)) as advance:
         for item in items:
             yield item
             advance("")

@@ -30,10 +30,11 @@ class Shot:
     camera: Camera
     actor: Motion
     aspect: float  # width over height
-    request: dict[str, Any] = field(default_factory=dict)  # prompt, action, intensity, guidance, raw
+    request: dict[str, Any] = field(default_factory=dict)  # what was asked; see `Request.record`
     seed: int | None = None
     model: str = ""
     notes: tuple[str, ...] = ()  # what the finish changed, and what of the request could not be met
+    cuts: tuple[int, ...] = ()  # the frames at which the camera jumps to a new shot
 
     @property
     def fps(self) -> float:
@@ -56,13 +57,15 @@ class Shot:
 
     def sampled(self, frames: Array, fps: float) -> Self:
         """The shot at these fractional frames, to be played at `fps`."""
+        at = np.where(np.isin(np.ceil(frames), self.cuts), np.floor(frames), frames)  # no pose lies within a cut
         camera = Camera(
-            interpolate(self.camera.position, frames),
-            xyzw_to_matrix(unit(interpolate(matrix_to_xyzw(self.camera.matrix), frames))),
-            interpolate(self.camera.fov_y, frames),
+            interpolate(self.camera.position, at),
+            xyzw_to_matrix(unit(interpolate(matrix_to_xyzw(self.camera.matrix), at))),
+            interpolate(self.camera.fov_y, at),
         )
+        cuts = sorted(set(np.searchsorted(frames, self.cuts).tolist()) - {0, len(frames)})
         actor = replace(self.actor, positions=interpolate(self.actor.positions, frames), fps=fps)
-        return replace(self, camera=camera, actor=actor)
+        return replace(self, camera=camera, actor=actor, cuts=tuple(cuts))
 
     def resampled(self, fps: float) -> Self:
         """The same shot at another rate, from the same first frame."""
@@ -100,6 +103,7 @@ class Shot:
             if np.shape(values) != shape:
                 raise AesopError(f"{name} must have the shape {shape}, not {np.shape(values)}")
             _check_range(name, values, limits)
+        _check_range("a cut's frame", np.array(self.cuts), (1, count - 1))
         if not (is_rotation(camera.matrix) and is_rotation(source.axes)):
             raise AesopError("the camera's rotations and the source's axes must not scale, shear or mirror")
 

@@ -5,7 +5,7 @@ import numpy as np
 from aesop.arrays import Array, interpolate
 from aesop.body import skeleton as sk
 from aesop.brief import AXES, FACETS, MAX_PARTS, Brief
-from aesop.camera.rig import Traits, camera_to_rig
+from aesop.camera.rig import ON_THE_ACTOR, Mount, log_focal
 from aesop.camera.rig_features import POSE, physical_units, pose_features
 from aesop.camera.stage import Stage
 from aesop.camera.track import Camera
@@ -15,9 +15,9 @@ STAGE_WIDTH = 34
 LENS_WIDTH = 2
 PIN_WIDTH = 10
 WIDTH = BRIEF_WIDTH + STAGE_WIDTH + LENS_WIDTH + PIN_WIDTH
+STAGE = slice(BRIEF_WIDTH, BRIEF_WIDTH + STAGE_WIDTH)
 LENS, PINS = slice(WIDTH - PIN_WIDTH - LENS_WIDTH, WIDTH - PIN_WIDTH), slice(WIDTH - PIN_WIDTH, WIDTH)
 _FAMILIAR = 4.0  # no cue in a corpus of 12 s clips goes much past this
-_PIN_TRAITS = Traits(follows=True, swivels=True)  # a pin is given about the actor at that moment
 
 
 def token_frames(frames: int, stride: int) -> Array:
@@ -71,12 +71,12 @@ def stage_cues(stage: Stage, aspect: float, at: Array, progress: Array, take_sec
 
 def lens_cues(fov_y: float, tokens: int) -> Array:
     """(N, LENS_WIDTH) cues for a lens that the user fixed. All zero leaves it free."""
-    return np.tile([1, -2 * np.log(np.tan(fov_y / 2)) - 2.5], (tokens, 1))
+    return np.tile([1, 2 * log_focal(fov_y) - 2.5], (tokens, 1))
 
 
 def pin_cues(camera: Camera, stage: Stage, aspect: float, frames: Array, stride: int) -> Array:
     """(len(frames), PIN_WIDTH) cues that fix the camera's pose at `frames`, each for the token that holds the frame."""
-    pose = pose_features(camera_to_rig(camera, stage, _PIN_TRAITS).channels[frames], aspect)
+    pose = pose_features(Mount.of(ON_THE_ACTOR, stage).channels(camera)[frames], aspect)
     pose[:, 2] -= 1.3  # the usual log range
     return np.column_stack(
         [np.ones(len(frames)), frames % stride / stride - 0.5, np.arcsinh(pose / physical_units()[POSE])]

@@ -4,12 +4,14 @@ It removes jitter, settles nearly still channels, and makes the smallest smooth 
 the floor and outside the body, and the actor in view. Size is given up before the move is touched.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from aesop.arrays import Array, smooth
-from aesop.camera.framing import must_see, on_the_head
+from aesop.camera.framing import CLEARANCE, LOWEST, SAFE_AREA, must_see, on_the_head
+from aesop.camera.pinning import Pins
 from aesop.camera.rig import AZIMUTH, HEIGHT, LOG_DISTANCE, LOG_FOCAL, PAN, TILT, Rig, rig_to_camera
 from aesop.camera.stage import Stage
 
@@ -17,34 +19,19 @@ _JITTER = 0.16  # seconds
 # For each channel, a range that is no move: radians, log metres, metres, radians three times, log focal length.
 _NEARLY_STILL = np.array([np.radians(2.0), 0.035, 0.06, np.radians(1.1), np.radians(1.0), np.radians(1.6), 0.045])
 _DWARFED = 0.1  # a channel that moves less than this share of the busiest one is noise too
-_LOWEST = 0.12  # metres from the floor to the lens
-_CLEARANCE = 0.35  # metres from any joint to the lens
-_SAFE_AREA = 0.94
 _ROOMY = (2.0, 1.0)  # metres of frame width and height; a tighter shot may crop the arms and the hair
 _SIDE_ROOM = 0.4  # metres from the head to the side of the safe area
 _ROOM_WIDENING = 1.18  # the most that is spent on room above and beside the head
 _WIDENING_BEFORE_TURNING = 1.35
 _TURN_SMOOTHING = 0.45  # seconds
 _WIDEST = 1.0  # tan of half the field of view along the longer side; past it the camera steps back instead
-_STEP = 1.15  # the factor by which the camera steps back at a time
+_LEAST_STEP, _STEP = 1.01, 1.15  # factors by which the camera steps back at a time
 _MOST_STEPS = 100
 _WORTH_A_NOTE = 1.05
 
 
-def finish(rig: Rig, stage: Stage, aspect: float) -> tuple[Rig, list[str]]:
-    """The finished rig, and a note on each correction that a viewer could notice."""
-    shot = _Shot(_settled(rig, stage.fps), stage, aspect)
-    shot.follow_if_left_behind()
-    shot.clear_the_actor()
-    shot.keep_in_view()
-    shot.clear_the_floor()
-    shot.widen()  # in case the floor moved the camera
-    if shot.widening > _WORTH_A_NOTE:
-        shot.notes.append(f"widened the frame by {shot.widening - 1:.0%} to keep the actor in view")
-    return shot.rig, shot.notes
-
-
-def _settled(rig: Rig, fps: float) -> Rig:
+def settled(rig: Rig, fps: float) -> Rig:
+    """Without jitter, and with each nearly still channel exactly still."""
     channels = smooth(rig.channels, _JITTER * fps)
     activity = np.ptp(channels, axis=0) / _NEARLY_STILL
     still = (activity < max(1, _DWARFED * activity.max())) | rig.traits.locked
@@ -53,27 +40,60 @@ def _settled(rig: Rig, fps: float) -> Rig:
     return Rig(channels, rig.shake, traits)
 
 
+def finish(rig: Rig, stage: Stage, aspect: float, zooms: bool = True) -> tuple[Rig, list[str]]:
+    """A settled rig corrected, and a note on each correction that a viewer could notice.
+
+    Unless it `zooms`, the lens is left alone, and the camera steps back for a wider frame.
+    """
+    shot = _Shot(rig, stage, aspect, zooms)
+    shot.follow_if_left_behind()
+    shot.clear_the_actor()
+    shot.keep_in_view()
+    shot.clear_the_floor()
+    shot.widen()  # in case the floor moved the camera
+    return shot.result()
+
+
+def finish_pinned(rig: Rig, stage: Stage, aspect: float, zooms: bool, pins: Pins) -> tuple[Rig, list[str]]:
+    """As `finish`, with only the corrections that leave the pins met. `guard` does the rest between them."""
+    shot = _Shot(pins.met_by(rig, stage), stage, aspect, zooms)
+    shot.follow_if_left_behind(lambda other: pins.met_by(other, stage))
+    if not pins.aimed.any():
+        shot.keep_in_view()
+        shot.become(pins.met_by(shot.rig, stage))
+    if zooms:
+        shot.widen_by_lens()
+    return shot.result()
+
+
 class _Shot:
     """A rig under correction."""
 
-    def __init__(self, rig: Rig, stage: Stage, aspect: float) -> None:
-        self.rig, self.stage, self.aspect = rig, stage, aspect
-        self.camera = rig_to_camera(rig, stage)
+    def __init__(self, rig: Rig, stage: Stage, aspect: float, zooms: bool) -> None:
+        self.stage, self.aspect, self.zooms = stage, aspect, zooms
+        self.become(rig)
         self.widening = 1.0
         self.notes: list[str] = []
 
-    def follow_if_left_behind(self) -> None:
+    def become(self, rig: Rig) -> None:
+        self.rig, self.camera = rig, rig_to_camera(rig, self.stage)
+
+    def result(self) -> tuple[Rig, list[str]]:
+        widened = f"widened the frame by {self.widening - 1:.0%} to keep the actor in view"
+        return self.rig, self.notes + [widened] * bool(self.widening > _WORTH_A_NOTE)
+
+    def follow_if_left_behind(self, adjust: Callable[[Rig], Rig] = lambda rig: rig) -> None:
         """Travelling along costs neither the move nor the size, so it is tried before anything else."""
         traits = self.rig.traits
         if traits.locked or traits.follows or self._overflow() <= _WIDENING_BEFORE_TURNING:
             return
-        following = _Shot(replace(self.rig, traits=replace(traits, follows=True)), self.stage, self.aspect)
-        if following._overflow() * _WIDENING_BEFORE_TURNING < self._overflow():
-            self.rig, self.camera = following.rig, following.camera
+        rig = adjust(replace(self.rig, traits=replace(traits, follows=True)))
+        if _Shot(rig, self.stage, self.aspect, self.zooms)._overflow() * _WIDENING_BEFORE_TURNING < self._overflow():
+            self.become(rig)
             self.notes.append("carried the camera along with the actor to keep them in view")
 
     def clear_the_floor(self) -> None:
-        lift = _LOWEST - self.camera.position[:, 1].min()
+        lift = LOWEST - self.camera.position[:, 1].min()
         if lift > 0:
             self._add({HEIGHT: lift})
             self.notes.append(f"raised the camera by {lift:.2f} m to clear the floor")
@@ -81,19 +101,19 @@ class _Shot:
     def clear_the_actor(self) -> None:
         """Step back on a longer lens, which keeps the size."""
         steps = 0
-        while np.linalg.norm(self.stage.positions - self.camera.position[:, None], axis=-1).min() < _CLEARANCE:
+        while np.linalg.norm(self.stage.positions - self.camera.position[:, None], axis=-1).min() < CLEARANCE:
             self._step_back(_STEP)
-            self._add({LOG_FOCAL: np.log(_STEP)})
+            self._add({LOG_FOCAL: np.log(_STEP) * self.zooms})
             steps += 1
         if steps:
             self.notes.append(f"moved the camera {_STEP**steps - 1:.0%} farther away to clear the actor")
 
     def keep_in_view(self) -> None:
         points = self._screen_points(room=True)
-        if np.abs(points).max() <= _SAFE_AREA:
+        if np.abs(points).max() <= SAFE_AREA:
             return
         # One fixed change of aim shares the overflow between the two sides, or removes it.
-        least, most = points.max(axis=(0, 1)) - _SAFE_AREA, points.min(axis=(0, 1)) + _SAFE_AREA
+        least, most = points.max(axis=(0, 1)) - SAFE_AREA, points.min(axis=(0, 1)) + SAFE_AREA
         if np.abs(points).max() < 3:  # farther out, angles and screen distances part ways
             self._recentre(np.where(least < most, np.clip(0, least, most), (least + most) / 2))
         if self._overflow() > _WIDENING_BEFORE_TURNING and not self.rig.traits.locked:
@@ -106,7 +126,7 @@ class _Shot:
             overflow = self._overflow()
             if overflow == 1:
                 return
-            if overflow * self._half_frame().max() <= _WIDEST:
+            if self.zooms and overflow * self._half_frame().max() <= _WIDEST:
                 self._zoom_out(overflow * (1 + 1e-9))
             else:
                 # No distance helps a camera that looks away from the actor, so wild aim is drawn in on the way back.
@@ -114,8 +134,14 @@ class _Shot:
                 safe = np.arctan(0.6 * self._half_frame()).min()
                 pan, tilt = (aim * (min(1, safe / max(np.abs(aim).max(), 1e-9)) - 1) / 2).T
                 self._add({PAN: pan, TILT: tilt})
-                self._step_back(_STEP)
-                self.widening *= _STEP
+                step = _STEP if self.zooms else min(overflow * _LEAST_STEP, _STEP)
+                self._step_back(step)
+                self.widening *= step
+
+    def widen_by_lens(self) -> None:
+        """As far as is worth it before turning after the actor, which a locked camera would rather never do."""
+        most = max(1, _WIDEST / self._half_frame().max())
+        self._zoom_out(min(self._overflow(), most if self.rig.traits.locked else min(most, _WIDENING_BEFORE_TURNING)))
 
     def _recentre(self, screen: Array) -> None:
         """Move the frame rightwards and upwards by (2,) half frames, for the whole shot."""
@@ -129,11 +155,10 @@ class _Shot:
 
     def _turn_after_the_actor(self) -> None:
         if not self.rig.traits.swivels and self._overflow() > 2 * _WIDENING_BEFORE_TURNING:
-            self.rig = replace(self.rig, traits=replace(self.rig.traits, swivels=True))
-            self._add({})
+            self.become(replace(self.rig, traits=replace(self.rig.traits, swivels=True)))
         for _ in range(3):
             points = np.clip(self._screen_points()[:, 0], -3, 3)
-            beyond = points - np.clip(points, -_SAFE_AREA, _SAFE_AREA)
+            beyond = points - np.clip(points, -SAFE_AREA, SAFE_AREA)
             self._turn(1.5 * smooth(beyond, _TURN_SMOOTHING * self.stage.fps, keep_ends=False), self._half_frame())
         self.notes.append("turned the camera after the actor to keep them in view")
 
@@ -146,7 +171,7 @@ class _Shot:
         if not (room and on_the_head(self.rig.traits)):
             return points
         half_frame = depth * self._half_frame()  # metres, at the head
-        crown = self.camera.project(self.stage.crown[:, None], self.aspect)[0][:, 0] * _SAFE_AREA
+        crown = self.camera.project(self.stage.crown[:, None], self.aspect)[0][:, 0] * SAFE_AREA
         beside = points[:, 0] + np.copysign(_SIDE_ROOM / np.maximum(half_frame, 1e-3), points[:, 0]) * [1, 0]
         wide, tall = (2 * half_frame > _ROOMY).T[..., None]
         return np.stack(
@@ -155,7 +180,7 @@ class _Shot:
 
     def _overflow(self, room: bool = False) -> float:
         """The factor by which the frame is too tight; at least one."""
-        return max(1.0, float(np.abs(self._screen_points(room)).max()) / _SAFE_AREA)
+        return max(1.0, float(np.abs(self._screen_points(room)).max()) / SAFE_AREA)
 
     def _half_frame(self) -> Array:
         """(T, 2) tangents of half the field of view, across and up."""
@@ -167,7 +192,10 @@ class _Shot:
         self._add({PAN: -across, TILT: up})
 
     def _zoom_out(self, factor: float) -> None:
-        self._add({LOG_FOCAL: -np.log(factor)})
+        if self.zooms:
+            self._add({LOG_FOCAL: -np.log(factor)})
+        else:
+            self._step_back(factor)
         self.widening *= factor
 
     def _step_back(self, factor: float) -> None:
@@ -178,5 +206,4 @@ class _Shot:
         channels = self.rig.channels.copy()
         for channel, change in changes.items():
             channels[:, channel] += change
-        self.rig = replace(self.rig, channels=channels)
-        self.camera = rig_to_camera(self.rig, self.stage)
+        self.become(replace(self.rig, channels=channels))

@@ -1,4 +1,4 @@
-"""How much wider a frame must be to hold what the shot is about."""
+"""What a frame must hold, and where a camera may not go."""
 
 import numpy as np
 
@@ -9,19 +9,31 @@ from aesop.camera.stage import Stage
 from aesop.camera.track import Camera
 
 FEET_LEVEL = 0.25  # a shot whose subject is lower than this is a shot of the feet
+SAFE_AREA = 0.94  # half frames from the middle
+LOWEST = 0.12  # metres from the floor to the lens
+CLEARANCE = 0.35  # metres from any joint to the lens
 
 
 def on_the_head(traits: Traits) -> bool:
     return not (traits.reveals or traits.hands or traits.level < FEET_LEVEL)
 
 
-def must_see(traits: Traits, stage: Stage) -> Array:
-    """(T, N, 3) points of which at least one has to be in view in every frame."""
+def seen_joints(traits: Traits) -> list[int]:
+    """The joints of which at least one has to be in view in every frame."""
     if traits.reveals:
-        return stage.positions[:, sk.KEY_JOINTS]
+        return list(sk.KEY_JOINTS)
     if traits.hands:
-        return stage.positions[:, [sk.LEFT_WRIST, sk.RIGHT_WRIST]]
-    return stage.positions[:, [sk.HEAD] if on_the_head(traits) else [sk.LEFT_ANKLE, sk.RIGHT_ANKLE]]
+        return [sk.LEFT_WRIST, sk.RIGHT_WRIST]
+    return [sk.HEAD] if on_the_head(traits) else [sk.LEFT_ANKLE, sk.RIGHT_ANKLE]
+
+
+def must_see(traits: Traits, stage: Stage) -> Array:
+    return stage.positions[:, seen_joints(traits)]
+
+
+def focus(traits: Traits, stage: Stage) -> Array:
+    """(T, 3) the one point that a last correction keeps in view."""
+    return must_see(traits, stage).mean(axis=1)
 
 
 def off_centre(camera: Camera, points: Array, aspect: float) -> Array:

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from aesop.arrays import Array, azimuth, interpolate, smooth, turn_about_y, wrap
+from aesop.arrays import Array, azimuth, back_and_forth, interpolate, resample, smooth, turn_about_y, wrap
 from aesop.camera.stage import Stage
 from aesop.camera.track import Camera
 
@@ -37,6 +37,9 @@ class Traits:
     shakes: bool = False
 
 
+ON_THE_ACTOR = Traits(follows=True, swivels=True)  # measures any camera about the actor at that moment
+
+
 @dataclass(frozen=True, eq=False)
 class Rig:
     """`channels` is (T, 7), the steady camera; `shake` is (T, 5), added to the channels `SHAKEN`."""
@@ -60,37 +63,65 @@ class Rig:
         moved = replace(self, channels=np.cumsum(steps, axis=0))
         return replace(self, channels=moved.channels - moved.middle + self.middle)
 
-    def stretched(self, frames: int, speed: float) -> Self:
-        """The move spread over `frames`. The shake advances `speed` of its own frames a frame, back and forth."""
-        last = len(self.channels) - 1
-        bounce = last - np.abs((np.arange(frames) * speed) % max(2 * last, 1) - last)
-        at = np.linspace(0, last, frames)
-        return replace(self, channels=_resample(self.channels, at), shake=_resample(self.shake, bounce))
+    def shake_at(self, frames: Array) -> Array:
+        """The shake at any fractional frames, played back and forth."""
+        return resample(self.shake, back_and_forth(frames, len(self.shake)), "even")
+
+    def shaken(self) -> Array:
+        """(T, 7) the channels with the shake added."""
+        channels = self.channels.copy()
+        channels[:, SHAKEN] += self.shake
+        return channels
+
+
+@dataclass(frozen=True, eq=False)
+class Mount:
+    """What channels are measured from: (T, 3) `pivot` and `aim`, the azimuth of zero, and the sideways `shift`."""
+
+    pivot: Array
+    aim: Array
+    heading: float = 0.0
+    shift: float = 0.0
+
+    @classmethod
+    def of(cls, traits: Traits, stage: Stage) -> Self:
+        subject = stage.subject(traits.level, traits.hands)
+        carried = stage.path - stage.centre if traits.follows else np.zeros_like(subject)
+        pivot = carried + subject.mean(axis=0)
+        return cls(pivot, subject if traits.swivels else pivot, stage.heading, traits.shift)
+
+    def __getitem__(self, frames: slice | Array | list[int]) -> Self:
+        return replace(self, pivot=self.pivot[frames], aim=self.aim[frames])
+
+    def place(self, channels: Array) -> tuple[Array, Array, Array]:
+        """The camera's position, and the yaw and pitch from which its pan and tilt count."""
+        around, distance = channels[:, AZIMUTH] + self.heading, np.exp(channels[:, LOG_DISTANCE])
+        sin, cos = np.sin(around), np.cos(around)
+        on_line = self.pivot + np.array([distance * sin, channels[:, HEIGHT], distance * cos]).T
+        return on_line + self.shift * np.array([cos, 0 * cos, -sin]).T, *look_at(on_line, self.aim)
+
+    def camera(self, channels: Array) -> Camera:
+        (position, yaw, pitch), fov_y = self.place(channels), 2 * np.arctan(np.exp(-channels[:, LOG_FOCAL]))
+        return Camera.from_angles(position, yaw + channels[:, PAN], pitch + channels[:, TILT], channels[:, ROLL], fov_y)
+
+    def channels(self, camera: Camera) -> Array:
+        arm = camera.position - self.pivot
+        distance = np.sqrt(np.maximum(arm[:, 0] ** 2 + arm[:, 2] ** 2 - self.shift**2, _NEAREST**2))
+        around = azimuth(arm) - np.arctan2(self.shift, distance)
+        unshifted = np.stack([np.zeros(len(arm)), arm[:, 1], distance], axis=1)
+        aim_yaw, aim_pitch = look_at(self.pivot + turn_about_y(unshifted, around), self.aim)
+        yaw, pitch, roll = camera.angles
+        turns = np.unwrap(wrap(np.array([around - self.heading, yaw - aim_yaw])))
+        focal = log_focal(camera.fov_y)
+        return np.stack([turns[0], np.log(distance), arm[:, 1], turns[1], pitch - aim_pitch, roll, focal], axis=1)
 
 
 def rig_to_camera(rig: Rig, stage: Stage) -> Camera:
-    channels = rig.channels.copy()
-    channels[:, SHAKEN] += rig.shake
-    pivot, aim = _pivot_and_aim(rig.traits, stage)
-    around = channels[:, AZIMUTH] + stage.heading
-    arm = np.stack([np.zeros(len(around)), channels[:, HEIGHT], np.exp(channels[:, LOG_DISTANCE])], axis=1)
-    yaw, pitch = _look_at(pivot + turn_about_y(arm, around), aim)
-    arm[:, 0] = rig.traits.shift
-    fov_y = 2 * np.arctan(np.exp(-channels[:, LOG_FOCAL]))
-    position = pivot + turn_about_y(arm, around)
-    return Camera.from_angles(position, yaw + channels[:, PAN], pitch + channels[:, TILT], channels[:, ROLL], fov_y)
+    return Mount.of(rig.traits, stage).camera(rig.shaken())
 
 
 def camera_to_rig(camera: Camera, stage: Stage, traits: Traits) -> Rig:
-    pivot, aim = _pivot_and_aim(traits, stage)
-    arm = camera.position - pivot
-    distance = np.sqrt(np.maximum(arm[:, 0] ** 2 + arm[:, 2] ** 2 - traits.shift**2, _NEAREST**2))
-    around = azimuth(arm) - np.arctan2(traits.shift, distance)
-    aim_yaw, aim_pitch = _look_at(camera.position - turn_about_y(np.array([traits.shift, 0, 0]), around), aim)
-    yaw, pitch, roll = camera.angles
-    turns = np.unwrap(wrap(np.array([around - stage.heading, yaw - aim_yaw])))
-    focal = -np.log(np.tan(camera.fov_y / 2))
-    channels = np.stack([turns[0], np.log(distance), arm[:, 1], turns[1], pitch - aim_pitch, roll, focal], axis=1)
+    channels = Mount.of(traits, stage).channels(camera)
     if not traits.shakes:
         return Rig.steady(channels, traits)
     shake = channels[:, SHAKEN] - smooth(channels[:, SHAKEN], _SHAKE_SMOOTHING * stage.fps)
@@ -98,23 +129,11 @@ def camera_to_rig(camera: Camera, stage: Stage, traits: Traits) -> Rig:
     return Rig(channels, shake, traits)
 
 
-def _resample(series: Array, at: Array) -> Array:
-    """Sample a cubic B-spline, since the corners of straight lines would be jerk at a high frame rate."""
-    padded = np.pad(series, ((1, 2), (0, 0)), "reflect", reflect_type="odd")
-    before = at.astype(int)
-    x = (at - before)[:, None]
-    weights = ((1 - x) ** 3, 4 - 6 * x**2 + 3 * x**3, 1 + 3 * (x + x**2 - x**3), x**3)
-    return np.sum([weight * padded[before + n] for n, weight in enumerate(weights)], axis=0) / 6
+def log_focal(fov_y: Array | float) -> Array:
+    return np.asarray(-np.log(np.tan(fov_y / 2)))
 
 
-def _pivot_and_aim(traits: Traits, stage: Stage) -> tuple[Array, Array]:
-    subject = stage.subject(traits.level, traits.hands)
-    carried = stage.path - stage.centre if traits.follows else np.zeros_like(subject)
-    pivot = carried + subject.mean(axis=0)
-    return pivot, subject if traits.swivels else pivot
-
-
-def _look_at(position: Array, aim: Array) -> tuple[Array, Array]:
+def look_at(position: Array, aim: Array) -> tuple[Array, Array]:
     """The yaw and pitch that face `aim`."""
     back = position - aim
     return azimuth(back), -np.arctan2(back[:, 1], np.hypot(back[:, 0], back[:, 2]))

@@ -13,6 +13,7 @@ PATH_SMOOTHING = 0.6  # seconds; a lazy follow that ignores the gait
 _AIM_SMOOTHING = 0.45  # seconds
 _TRAVELLING = 1.0  # metres between the first and last position, from which the actor has a direction of travel
 _SKULL = 0.17  # metres from the head joint to the crown
+_LANDMARKS = [(sk.LEFT_ANKLE, sk.RIGHT_ANKLE), (sk.PELVIS,) * 2, (sk.HEAD,) * 2, (sk.LEFT_WRIST, sk.RIGHT_WRIST)]
 
 
 class Stage:
@@ -23,6 +24,10 @@ class Stage:
 
     def __len__(self) -> int:
         return len(self.positions)
+
+    def part(self, span: slice) -> "Stage":
+        positions = self.positions[span]
+        return self if len(positions) == len(self) else Stage(positions, self.fps)
 
     @cached_property
     def path(self) -> Array:
@@ -69,16 +74,24 @@ class Stage:
     @cached_property
     def landmarks(self) -> Array:
         """(T, 4, 3) smoothed feet, pelvis, head and hands."""
-        pairs = [(sk.LEFT_ANKLE, sk.RIGHT_ANKLE), (sk.PELVIS,) * 2, (sk.HEAD,) * 2, (sk.LEFT_WRIST, sk.RIGHT_WRIST)]
-        points = self.positions[:, pairs].mean(axis=2)
+        points = self.positions[:, _LANDMARKS].mean(axis=2)
         # Smoothing about the path keeps a runner centred at the ends, where a bob must not count as a drift.
         return self.path[:, None] + smooth(points - self.path[:, None], _AIM_SMOOTHING * self.fps, keep_ends=False)
 
     def subject(self, level: float, hands: bool) -> Array:
         """(T, 3) the point to aim at: the hands, or else `level` from the feet (0) by the pelvis to the head (1)."""
-        low, high = max(0.0, 1 - 2 * level), max(0.0, 2 * level - 1)
-        return np.array([0, 0, 0, 1.0] if hands else [low, 1 - low - high, high, 0]) @ self.landmarks
+        return _landmark_weights(level, hands) @ self.landmarks
 
     def to_local(self, vectors: Array) -> Array:
         """World vectors in axes whose +Z is the heading."""
         return turn_about_y(vectors, -self.heading)
+
+
+def subject_weights(level: float, hands: bool) -> Array:
+    """(22,) the share of each joint in `Stage.subject`."""
+    return np.asarray(_landmark_weights(level, hands) @ np.eye(22)[_LANDMARKS].mean(axis=1))
+
+
+def _landmark_weights(level: float, hands: bool) -> Array:
+    low, high = max(0.0, 1 - 2 * level), max(0.0, 2 * level - 1)
+    return np.array([0, 0, 0, 1.0] if hands else [low, 1 - low - high, high, 0])

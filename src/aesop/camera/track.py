@@ -1,5 +1,6 @@
 """A camera's pose and lens over time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,6 +9,7 @@ import numpy as np
 from aesop.arrays import Array
 
 NEAR = 1e-4  # metres; a nearer point is not in view
+_PLUMB = 1e-6  # radians from straight up or down
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +26,15 @@ class Camera:
     def __len__(self) -> int:
         return len(self.position)
 
-    def __getitem__(self, frames: slice | Array) -> Self:
+    def __getitem__(self, frames: slice | Array | list[int]) -> Self:
         return type(self)(self.position[frames], self.matrix[frames], self.fov_y[frames])
+
+    @classmethod
+    def joined(cls, cameras: Sequence["Camera"]) -> Self:
+        return cls(*(np.concatenate([getattr(each, name) for each in cameras]) for name in cls.__annotations__))
+
+    def overwrite(self, frames: slice | Array, other: "Camera") -> None:
+        self.position[frames], self.matrix[frames], self.fov_y[frames] = other.position, other.matrix, other.fov_y
 
     @classmethod
     def from_angles(cls, position: Array, yaw: Array, pitch: Array, roll: Array, fov_y: Array) -> Self:
@@ -43,6 +52,8 @@ class Camera:
         """(3, T) yaw, pitch and roll as `from_angles` takes them, without jumps of a full turn."""
         m = self.matrix
         yaw, roll = np.arctan2(m[:, 0, 2], m[:, 2, 2]), np.arctan2(m[:, 1, 0], m[:, 1, 1])
+        plumb = np.hypot(m[:, 0, 2], m[:, 2, 2]) < _PLUMB  # yaw and roll are then one turn
+        yaw[plumb], roll[plumb] = np.arctan2(-m[plumb, 2, 0], m[plumb, 0, 0]), 0
         return np.array([np.unwrap(yaw), np.arcsin(np.clip(-m[:, 1, 2], -1, 1)), np.unwrap(roll)])
 
     @property

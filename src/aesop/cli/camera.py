@@ -2,9 +2,8 @@
 
 import argparse
 
-import aesop
 from aesop.cli.motion_options import add_motion_arguments, motion_from
-from aesop.cli.shot_options import add_shot_arguments, checked_request, deliver
+from aesop.cli.shot_options import add_shot_arguments, checked_request, shoot
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,4 +13,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     request, motion = checked_request(args), motion_from(args)
-    deliver(aesop.load(args.model).camera(motion, **request), args)
+    shoot(motion, motion.seconds, request, args)

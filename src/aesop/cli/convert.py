@@ -16,4 +16,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     check_outputs(args)
     shot = read_shot(args.shot)
-    save_outputs(shot if args.fps is None else shot.resampled(args.fps), args)
+    save_outputs(shot if args.fps is None else shot.resampled(args.fps), args, args.outputs)

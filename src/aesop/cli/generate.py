@@ -2,19 +2,19 @@
 
 import argparse
 
-import aesop
-from aesop.cli.shot_options import add_shot_arguments, checked_request, deliver
-from aesop.request import LONGEST_ACTION, check_prompt, check_range
+from aesop.cli.shot_options import add_shot_arguments, checked_request, shoot
+from aesop.request import LONGEST_ACTION, action_seconds, check_prompt
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("action", metavar="ACTION", help='what the actor does, such as "a person dances"')
-    parser.add_argument("--seconds", type=float, default=6.0, metavar="S", help=f"up to {LONGEST_ACTION:g} (6)")
+    parser.add_argument("--seconds", type=float, metavar="S", help=f"up to {LONGEST_ACTION:g} (a plan's length, or 6)")
+    parser.add_argument("--actor-seed", type=int, metavar="N", help="keeps the actor while --seed varies the camera")
     add_shot_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     check_prompt("action", args.action)
-    check_range("seconds", args.seconds)
     request = checked_request(args)
-    deliver(aesop.load(args.model).generate(args.action, seconds=args.seconds, **request), args)
+    seconds = action_seconds(args.seconds, request)
+    shoot(args.action, seconds, request, args, seconds=seconds, actor_seed=args.actor_seed)

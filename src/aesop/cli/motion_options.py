@@ -4,14 +4,22 @@ import argparse
 from pathlib import Path
 
 from aesop.body.motion import Motion
+from aesop.errors import AesopError
 from aesop.readers import Reading, inspect_motion
 from aesop.readers.reading import Options
 from aesop.readers.sources import FORMATS
 from aesop.readers.world import UNITS
+from aesop.shot import read_shot
 
 
-def add_motion_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("motion", metavar="MOTION", type=Path, help=f"a motion file: {' '.join(FORMATS)}")
+def add_motion_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
+    parser.add_argument(
+        "motion",
+        metavar="MOTION",
+        nargs="?" if optional else None,
+        type=Path,
+        help=f"a motion file: {' '.join(FORMATS)}",
+    )
     group = parser.add_argument_group("reading the motion", "Each overrides what `aesop inspect MOTION` shows.")
     group.add_argument("--up", metavar="AXIS", help="the file's up axis: x, y or z, or a negative one as in --up=-y")
     group.add_argument("--unit", help=f"the file's unit: {', '.join(UNITS)}, or its length in metres")
@@ -27,4 +35,9 @@ def reading_from(args: argparse.Namespace) -> Reading:
 
 
 def motion_from(args: argparse.Namespace) -> Motion:
-    return reading_from(args).motion
+    """The motion in a motion file, or the actor of a saved shot."""
+    if args.motion.suffix.lower() != ".json":
+        return reading_from(args).motion
+    if given := [name for name in Options.__annotations__ if getattr(args, name) is not None]:
+        raise AesopError(f"--{given[0].replace('_', '-')} applies to motion files, and {args.motion} is a saved shot")
+    return read_shot(args.motion).actor

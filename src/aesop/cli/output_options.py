@@ -46,20 +46,20 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--camera-only", action="store_true", help="leave the mannequin out of GLB, USD and FBX")
 
 
-def check_outputs(args: argparse.Namespace) -> None:
+def check_outputs(args: argparse.Namespace, paths: list[Path] | None = None) -> None:
     """Refuse what `save_outputs` could not do, before any slow work."""
-    options = _options(args)
-    formats = [format_for(path) for path in args.outputs]
-    motion = getattr(args, "motion", None)
-    if motion and Path(motion).resolve() in [path.resolve() for path in args.outputs]:
-        raise AesopError(f"{motion}: this output would replace the motion that is being read")
+    options, paths = _options(args), paths or args.outputs
+    formats = [format_for(path) for path in paths]
+    for name in ("motion", "plan"):
+        if (read := getattr(args, name, None)) and Path(read).resolve() in [path.resolve() for path in paths]:
+            raise AesopError(f"{read}: this output would replace the {name} that is being read")
     if options.frames is not None and not any(found.takes_frames for found in formats):
         endings = ", ".join(ending for ending, found in FORMATS.items() if found.takes_frames)
         raise AesopError(f"--frames applies only to {endings}; --fps sets the rate of the other formats")
 
 
-def save_outputs(shot: Shot, args: argparse.Namespace) -> None:
-    for path in dict.fromkeys(args.outputs):
+def save_outputs(shot: Shot, args: argparse.Namespace, paths: list[Path]) -> None:
+    for path in dict.fromkeys(paths):
         save(shot, path, _options(args))
         print(f"wrote {path}")
 

@@ -1,6 +1,5 @@
 """The project's own format, from which every other can be written again."""
 
-import json
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -16,8 +15,9 @@ from aesop.exports.lens import film_back_mm, focal_length_mm
 from aesop.exports.options import SPACES, Options
 from aesop.exports.provenance import provenance, to_json
 from aesop.exports.space import file_space, from_space, to_space
+from aesop.json_file import read_json
 from aesop.rotations import matrix_to_xyzw, xyzw_to_matrix
-from aesop.shot import Shot
+from aesop.shot import MAX_FRAMES, Shot
 
 FORMAT = "aesop-shot"
 VERSION = 1
@@ -35,6 +35,7 @@ def write(shot: Shot, path: Path, options: Options) -> None:
         "fps": shot.fps,
         "aspect": shot.aspect,
         **provenance(shot),
+        "cuts": shot.cuts,
         "space": options.space,
         "floor": shot.actor.floor,
         "source": asdict(source),
@@ -55,20 +56,9 @@ def write(shot: Shot, path: Path, options: Options) -> None:
 def read(path: Path) -> Shot:
     try:
         with np.errstate(all="ignore"):  # absurd numbers overflow on their way to the check that names them
-            return _parse(_load(path))
+            return _parse(read_json(path, MAX_BYTES))
     except AesopError as error:
         raise AesopError(f"{path}: {error}") from None
-
-
-def _load(path: Path) -> Any:
-    if not path.is_file():
-        raise AesopError("not a file" if path.exists() else "no such file")
-    if path.stat().st_size > MAX_BYTES:
-        raise AesopError(f"a shot file may be {MAX_BYTES // 2**20} MB at most")
-    try:
-        return json.loads(path.read_bytes())
-    except (ValueError, RecursionError) as error:
-        raise AesopError(f"not a whole JSON file, as a shot saved with `-o shot.json` is ({error})") from None
 
 
 def _parse(document: Any) -> Shot:
@@ -83,6 +73,9 @@ def _parse(document: Any) -> Shot:
     notes = _get(document, "notes", list, [])
     if not all(isinstance(note, str) for note in notes):
         raise AesopError("notes must be a list of texts")
+    cuts = _get(document, "cuts", list, [])
+    if not all(type(cut) is int and abs(cut) <= MAX_FRAMES for cut in cuts):
+        raise AesopError("cuts must be a list of frame numbers")
     xyzw = _numbers(document, "camera.rotation", (None, 4))
     if (np.abs(np.hypot.reduce(xyzw, axis=-1) - 1) > _QUATERNION_TOLERANCE).any():
         raise AesopError("camera.rotation must hold quaternions of length one")
@@ -113,6 +106,7 @@ def _parse(document: Any) -> Shot:
         _get(document, "seed", int, None),
         _get(document, "model", str, ""),
         tuple(notes),
+        tuple(sorted(set(cuts))),
     )
     shot = from_space(shot, file_space(shot, space))
     shot.check()

@@ -1,0 +1,52 @@
+"""The last check on a camera that was bent through pins and joins: smooth, local corrections where it went wrong."""
+
+import numpy as np
+
+from aesop.arrays import GROUND, Array, smooth, unit, wrap
+from aesop.camera.framing import CLEARANCE, LOWEST, off_centre
+from aesop.camera.rig import look_at
+from aesop.camera.stage import Stage
+from aesop.camera.track import Camera
+
+_EDGE, _INSIDE = 0.98, 0.85  # half frames: a point past the first is brought back to the second
+_SMOOTHINGS = (0.6, 0.6, 0.45, 0.45, 0.3, 0.3, 0.2, 0.2, 0.1, 0.1)  # seconds, for each try
+_OVERSHOOT = 1.5  # smoothing spreads a correction thin
+_MARGIN = 0.1  # metres
+
+
+def guard(camera: Camera, stage: Stage, points: Array, freedom: Array, aspect: float) -> bool:
+    """Keep the camera off the floor and the actor, and the (T, 3) `points` in view, in place. True if it changed.
+
+    `freedom` (T,) is zero where a frame must stay as it is, and rises smoothly to one.
+    """
+    changed, free = False, freedom > 0
+    for seconds in _SMOOTHINGS:
+        shove, turn = _shove(camera, stage), _turn(camera, points, aspect)
+        wanted = np.hstack([shove, turn]) * free[:, None]
+        if not wanted.any():
+            break
+        change = _OVERSHOOT * freedom[:, None] * smooth(wanted, seconds * stage.fps, keep_ends=False)
+        angles, touched = camera.angles, change.any(axis=1)
+        moved = Camera.from_angles(camera.position + change[:, :3], *angles[:2] + change.T[3:], angles[2], camera.fov_y)
+        camera.overwrite(touched, moved[touched])
+        changed = True
+    return changed
+
+
+def _shove(camera: Camera, stage: Stage) -> Array:
+    """(T, 3) metres by which to move."""
+    nearest = np.linalg.norm(stage.positions - camera.position[:, None], axis=-1).min(axis=1)
+    shove = unit((camera.position - stage.path) * GROUND) * _shortfall(nearest, CLEARANCE)[:, None]
+    shove[:, 1] = _shortfall(camera.position[:, 1], LOWEST)
+    return shove
+
+
+def _shortfall(values: Array, least: float) -> Array:
+    return np.where(values < least - _MARGIN / 2, least + _MARGIN - values, 0)
+
+
+def _turn(camera: Camera, points: Array, aspect: float) -> Array:
+    """(T, 2) radians of yaw and pitch by which to turn."""
+    away = np.maximum(off_centre(camera, points[:, None], aspect), 1e-9)
+    towards = wrap(np.array(look_at(camera.position, points)) - camera.angles[:2]).T
+    return np.asarray(towards * (1 - _INSIDE / away) * (away > _EDGE))

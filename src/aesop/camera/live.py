@@ -1,0 +1,126 @@
+"""Playing a rig against an actor who is known only a moment ahead, one frame at a time."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from aesop.arrays import GROUND, Array, wrap
+from aesop.body import skeleton as sk
+from aesop.camera.framing import seen_joints
+from aesop.camera.joins import fading, glide_seconds, in_metres
+from aesop.camera.rig import AZIMUTH, LOG_DISTANCE, LOG_FOCAL, PAN, SHAKEN, TILT, Mount, Rig, look_at
+from aesop.camera.stage import Stage, subject_weights
+from aesop.camera.track import Camera
+
+LOOK_AHEAD, MEMORY = 0.5, 2.5  # seconds
+_STOPPING, _GLIDE = 0.7, 1.8  # seconds, at the least, to come to rest and to reach a new framing
+_EASY_EDGE, _HARD_EDGE = 0.78, 0.97  # half frames: the aim eases after a subject past the first, and never allows more
+_REACTION, _RELAXING = 0.13, 2.5  # seconds
+_WARNING, _TOO_NEAR = 1.5, 0.7  # seconds and metres: a standing camera gives way to an actor who will come this near
+
+
+class LiveCamera:
+    """`see` takes the (`behind` + 1 + `ahead`, 22, 3) frames about the present one, and `shoot` gives its camera."""
+
+    def __init__(self, fps: float, aspect: float) -> None:
+        self.fps, self.aspect = fps, aspect
+        self.behind, self.ahead = max(2, round(MEMORY * fps)), int(LOOK_AHEAD * fps)
+        self.times = times = np.arange(-self.behind, self.ahead + 1)
+        near = np.cos(np.pi / 2 * times / np.where(times < 0, self.behind + 1, self.ahead + 1)) ** 2
+        # A straight line fitted about the present ignores the gait, and does not trail a steady walker.
+        self._line = np.linalg.pinv(np.vander(times, 2, increasing=True) * near[:, None] ** 0.5) * near**0.5
+        even = np.where(times < -self.ahead, 0, near[self.behind + np.minimum(np.abs(times), self.ahead)])
+        self._even = even / even.sum()
+        self.shown: list[Camera] = []  # the last two frames
+        self.clock = 0  # frames since `begin`
+
+    def see(self, frames: Array) -> None:
+        self.frames = frames
+        self.path, self.velocity = self._line @ frames[:, sk.PELVIS] * GROUND
+
+    def begin(self, rig: Rig, forecast: Stage, orbits: bool) -> None:
+        """Glide into `rig`, which was made for a `forecast` from the present frame on. An orbit never ends."""
+        mount = Mount.of(rig.traits, forecast)[[0]]
+        self._mount = replace(mount, pivot=mount.pivot - forecast.path[0] * rig.traits.follows)
+        self.rig, self.orbits, self.clock = rig, orbits, 0
+        self._subject, self._seen = subject_weights(rig.traits.level, rig.traits.hands), seen_joints(rig.traits)
+        self._turns = np.zeros((3, 2))  # of the aim: what is wanted, then twice smoothed
+        self._gap, self._rate, self._glide = np.zeros(rig.channels.shape[1]), np.zeros(rig.channels.shape[1]), 1.0
+        if self.shown:
+            pose, rate = self.pose_in(self._mounted(np.arange(-len(self.shown), 0)))
+            self._gap, self._rate = pose - rig.channels[0], rate - (rig.channels[:2][-1] - rig.channels[0])
+            self._gap[[AZIMUTH, PAN]] = wrap(self._gap[[AZIMUTH, PAN]])
+            distance = np.exp(max(pose[LOG_DISTANCE], rig.channels[0, LOG_DISTANCE]))
+            needed = glide_seconds(in_metres(self._gap, distance), in_metres(self._rate, distance) * self.fps)
+            stops = rig.traits.locked and np.allclose(self._gap, -self._rate * _STOPPING * self.fps / 2, atol=0.02)
+            self._glide = self.fps * max(needed, _STOPPING if stops else _GLIDE)
+
+    def start_for(self, rig: Rig, forecast: Stage) -> Array:
+        """The (7,) channels of `rig` at which the camera now is or, if that is locked, at which it can come to rest."""
+        mount = Mount.of(rig.traits, forecast)[[0]]
+        travel = np.arange(-len(self.shown), 0)[:, None] * self.velocity
+        carried = travel * rig.traits.follows
+        earlier = replace(
+            mount, pivot=mount.pivot + carried, aim=mount.aim + (travel if rig.traits.swivels else carried)
+        )
+        pose, rate = self.pose_in(earlier)
+        return np.asarray(pose + rate * _STOPPING * self.fps / 2 * rig.traits.locked)
+
+    def pose_in(self, mount: Mount) -> tuple[Array, Array]:
+        """The present channels and their change a frame, if the frames last shown ran on."""
+        channels = mount.channels(Camera.joined(self.shown))
+        rate = channels[-1] - channels[0]
+        return channels[-1] + rate, rate
+
+    def in_the_way(self) -> bool:
+        if self.rig.traits.follows or not self.shown:
+            return False
+        apart = self.shown[-1].position[0] * GROUND - self.path
+        when = np.clip(apart @ self.velocity / max(self.velocity @ self.velocity, 1e-12), 0, _WARNING * self.fps)
+        head = self.frames[self.behind, sk.HEAD, 1]
+        return bool(
+            np.linalg.norm(apart - when * self.velocity) < _TOO_NEAR
+            and self.shown[-1].position[0, 1] < head + _TOO_NEAR
+        )
+
+    def shoot(self) -> Camera:
+        rig, now = self.rig, np.array([self.clock])
+        last = len(rig.channels) - 1
+        channels = rig.channels[np.minimum(now, last)]
+        if self.orbits and self.clock > last:
+            channels[:, AZIMUTH] += (self.clock - last) * np.diff(rig.channels[-2:, AZIMUTH])
+        if self.clock < self._glide:
+            channels += fading(self._gap, self._rate, now, self._glide)
+        if rig.traits.shakes:
+            channels[:, SHAKEN] += rig.shake_at(now.astype(float))
+        mount = self._mounted(np.zeros(1))
+        channels[:, [PAN, TILT]] += self._turn(mount, channels)
+        camera = mount.camera(channels)
+        self.shown, self.clock = [*self.shown[-1:], camera], self.clock + 1
+        return camera
+
+    def _mounted(self, offsets: Array) -> Mount:
+        """The mount at frames near the present."""
+        traits, travel = self.rig.traits, offsets[:, None] * self.velocity
+        pivot = self._mount.pivot + (self.path + travel) * traits.follows
+        aim = self._even @ (self._subject @ self.frames) + travel if traits.swivels else pivot
+        return replace(self._mount, pivot=pivot, aim=aim)
+
+    def _turn(self, mount: Mount, channels: Array) -> Array:
+        """Radians of yaw and pitch that keep the subject in view, begun early enough to be smooth."""
+        traits, turns, (position, *aim) = self.rig.traits, self._turns, mount.place(channels)
+        coming = self.frames[self.behind :, self._seen].mean(axis=1)
+        coming -= self.times[self.behind :, None] * self.velocity * (traits.follows or traits.swivels)
+        facing = np.ravel(aim) + channels[0, [PAN, TILT]] + turns[2]
+        away = turns[2] + wrap(np.transpose(look_at(position, coming)) - facing)
+        half_frame = np.exp(-channels[0, LOG_FOCAL]) * np.array([self.aspect, 1])
+        easy, hard = np.arctan(np.outer([_EASY_EDGE, _HARD_EDGE], half_frame))
+        least, most = away.max(axis=0) - easy, away.min(axis=0) + easy
+        resting = turns[0] * (1 if traits.locked else np.exp(-1 / (_RELAXING * self.fps)))
+        turns[0] = np.where(least < most, np.minimum(np.maximum(resting, least), most), (least + most) / 2)
+        for stage in (1, 2):
+            turns[stage] += (turns[stage - 1] - turns[stage]) * (1 - np.exp(-1 / (_REACTION * self.fps)))
+        if not (self.clock or self.shown):
+            turns[1:] = turns[0]
+        turns[2] = np.minimum(np.maximum(turns[2], away[0] - hard), away[0] + hard)
+        return np.asarray(turns[2])

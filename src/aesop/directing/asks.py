@@ -1,0 +1,83 @@
+"""What the camera flow is asked for, and the order in which a scene asks."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from aesop.arrays import Array
+from aesop.body.features import FPS
+from aesop.brief import OPEN, Brief
+from aesop.camera.moves import on_lens, spread_over
+from aesop.camera.rig import Rig, log_focal, rig_to_camera
+from aesop.camera.stage import Stage
+from aesop.camera.track import Camera
+from aesop.directing.scenes import Scene, fixed_fov
+from aesop.directing.subject import Subject
+from aesop.request import Request
+
+_CUED_PINS = 3  # the most that the flow saw in training
+
+
+@dataclass(frozen=True, eq=False)
+class Ask:
+    """One move over the frames `span` of `stage`, which is at the networks' rate and must all be kept in view."""
+
+    stage: Stage
+    span: slice
+    human: Array  # latents, from the token that holds the stage's first frame
+    prompt: str
+    brief: Brief
+    intensity: float | Array  # or one for each token
+    number: int  # of the beat, which has its own noise
+    request: Request
+    after: Rig | None = None  # a known token of this rig's last pose and traits comes first
+    known: Array | None = None  # latents of the first tokens, already played
+    pinned: tuple[Camera, Array] | None = None  # a camera over the stage, and the frames at which it is cued
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    rig: Rig  # at the networks' rate, and no longer than their longest clip
+    latents: Array
+
+
+Asking = Generator[list[Ask], list[Answer], list[Rig]]
+
+
+def ask_for(scene: Scene, subject: Subject, human: Array, stride: int, request: Request) -> Asking:
+    """Yields asks and takes their answers, so that many scenes can share a batch. Returns a rig for each stretch."""
+    seen = subject.seen_span(scene.span)
+    stage, rigs, after = subject.seen.part(seen), [], None
+    for stretch in scene.stretches:
+        span = subject.seen_span(stretch.span)
+        span = slice(min(span.start, seen.stop - 1) - seen.start, min(span.stop, seen.stop) - seen.start)
+        if after:
+            after = replace(after, traits=replace(after.traits, shakes=stretch.brief.shake != OPEN))
+        tokens = human[seen.start // stride :]
+        ask = Ask(stage, span, tokens, stretch.prompt, stretch.brief, stretch.intensity, stretch.number, request, after)
+        # The next beat's context is this one at intensity 1, so that this beat's dial cannot reach it.
+        usual = [replace(ask, intensity=1.0)] if ask.intensity != 1 and stretch is not scene.stretches[-1] else []
+        answers = yield [ask, *usual]
+        frames = (stretch.brief, stretch.span.stop - stretch.span.start, subject.actor.fps, request)
+        if scene.pins and len(scene.stretches) == 1:
+            answers = yield [replace(ask, pinned=_pinned(scene, subject, played(answers[0].rig, *frames)))]
+        rigs.append(played(answers[0].rig, *frames))
+        after = replace(answers[-1].rig, traits=rigs[0].traits)
+    return rigs
+
+
+def played(rig: Rig, brief: Brief, frames: int, fps: float, request: Request) -> Rig:
+    """An answer's rig over the frames of the shot, on the lens asked for."""
+    orbits = [brief.view == OPEN and Brief((part,)).uses("arc") for part in brief.parts]
+    rig, fov = spread_over(rig, frames, FPS / fps, orbits), fixed_fov(request)
+    return rig if fov is None else on_lens(rig, float(log_focal(fov)))
+
+
+def _pinned(scene: Scene, subject: Subject, rig: Rig) -> tuple[Camera, Array]:
+    """A first answer bent through the pins gives them the lens and the aim that the user left open."""
+    assert scene.pins
+    stage, seen = subject.stage.part(scene.span), subject.seen_span(scene.span)
+    at = np.linspace(0, len(stage) - 1, seen.stop - seen.start).round().astype(int)
+    cued = scene.pins.frames[np.linspace(0, len(scene.pins.frames) - 1, _CUED_PINS).astype(int)]
+    return rig_to_camera(scene.pins.met_by(rig, stage), stage)[at], np.searchsorted(at, cued).clip(max=len(at) - 1)

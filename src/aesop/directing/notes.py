@@ -1,0 +1,49 @@
+"""What a user is told about a request that could not be met in full."""
+
+import numpy as np
+
+from aesop.brief import OPEN, Brief
+from aesop.camera import measures
+from aesop.camera.stage import Stage
+from aesop.camera.track import Camera
+from aesop.directing.scenes import Scene, Stretch
+from aesop.request import Request
+
+
+def about_scene(scene: Scene, request: Request, note: str) -> str:
+    return _about(scene.stretches, request, note)
+
+
+def unmet(scenes: list[Scene], camera: Camera, stage: Stage, request: Request) -> list[str]:
+    notes = [
+        _about([stretch], request, note)
+        for scene in scenes
+        for stretch in scene.stretches
+        for note in _unmet(stretch, camera[stretch.span], stage.part(stretch.span))
+    ]
+    pinned = [pin.frame for pin in request.pins]
+    if pinned and measures.out_share(camera[pinned], stage.positions[pinned], request.ratio):
+        notes.append("a pin looks away from the actor, so they are out of view there")
+    return notes
+
+
+def _unmet(stretch: Stretch, camera: Camera, stage: Stage) -> list[str]:
+    asked, notes = stretch.asked, []
+    if asked == Brief():
+        notes.append("found nothing about the camera in the prompt, so this is a plain shot")
+    if asked.parts != stretch.brief.parts:
+        notes.append("the lens is fixed, so a dolly stands in for the zoom")
+    if asked.size != OPEN and asked.end_size == OPEN:
+        height = float(np.median(measures.frame_heights(camera, stage.positions)))
+        if height > measures.SIZES[asked.size][1]:
+            notes.append(
+                f"the actor moves too much for the size asked; the frame is {height:.1f} m high to keep them in view"
+            )
+    return notes
+
+
+def _about(stretches: list[Stretch], request: Request, note: str) -> str:
+    if isinstance(request.prompt, str):
+        return note
+    first, last = stretches[0].number + 1, stretches[-1].number + 1
+    return f"beat {first}: {note}" if first == last else f"beats {first} to {last}: {note}"
