@@ -13,6 +13,7 @@ COMMANDS = {
     "generate": "make an actor and a camera from two sentences",
     "inspect": "show what is read from a motion file, and what is guessed",
     "convert": "write a saved shot in other formats",
+    "view": "direct a shot in the browser",
     "data": "build a training set",
     "train": "train a model",
     "evaluate": "measure a model",

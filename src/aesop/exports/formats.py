@@ -16,28 +16,29 @@ from aesop.shot import Shot
 class Format:
     """`function` in `module` takes a shot, a path and the options."""
 
+    label: str  # in the viewer's menu
     module: str
     function: str = "write"
     takes_frames: bool = False
     needs: tuple[str, str] | None = None  # a module that may be missing, and the extra that brings it
 
 
-_USD = Format("aesop.exports.usd", needs=("pxr", "usd"))
+_USD = {".usd": "USD", ".usda": "USD as text", ".usdc": "USD as binary"}
+_PASSES = {"view": "Lens video", "pose": "OpenPose video", "depth": "Depth video", "mask": "Mask video"}
 FORMATS = {
-    ".json": Format("aesop.exports.shot_json"),
-    ".glb": Format("aesop.exports.glb"),
-    ".fbx": Format("aesop.exports.fbx"),
-    ".usd": _USD,
-    ".usda": _USD,
-    ".usdc": _USD,
-    ".bvh": Format("aesop.exports.bvh"),
-    ".chan": Format("aesop.exports.chan"),
-    ".txt": Format("aesop.exports.cameractrl", takes_frames=True),
-    ".png": Format("aesop.render.sheet"),
-    ".mp4": Format("aesop.render.preview"),
+    ".json": Format("The whole shot", "aesop.exports.shot_json"),
+    ".glb": Format("glTF", "aesop.exports.glb"),
+    ".fbx": Format("FBX", "aesop.exports.fbx"),
+    **{ending: Format(label, "aesop.exports.usd", needs=("pxr", "usd")) for ending, label in _USD.items()},
+    ".bvh": Format("The actor alone", "aesop.exports.bvh"),
+    ".chan": Format("Nuke camera", "aesop.exports.chan"),
+    ".txt": Format("CameraCtrl path", "aesop.exports.cameractrl", takes_frames=True),
+    ".html": Format("Standalone page", "aesop.viewer.standalone"),
+    ".png": Format("Contact sheet", "aesop.render.sheet"),
+    ".mp4": Format("Preview video", "aesop.render.preview"),
     **{
-        f".{name}.mp4": Format("aesop.render.passes", f"write_{name}", takes_frames=True)
-        for name in ("view", "pose", "depth", "mask")
+        f".{name}.mp4": Format(label, "aesop.render.passes", f"write_{name}", takes_frames=True)
+        for name, label in _PASSES.items()
     },
 }
 

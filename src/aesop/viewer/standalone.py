@@ -1,0 +1,15 @@
+"""`-o shot.html`: one page that plays a shot, offline."""
+
+import gzip
+from base64 import b64encode
+from pathlib import Path
+
+from aesop.exports.options import Options
+from aesop.shot import Shot
+from aesop.viewer.packet import figure_fields, pack, shot_fields
+from aesop.viewer.page import page
+
+
+def write(shot: Shot, path: Path, options: Options) -> None:
+    packet = gzip.compress(pack({"shot": shot_fields(shot), "figure": figure_fields(shot)}), compresslevel=4, mtime=0)
+    path.write_text(page("standalone", {"packet": b64encode(packet).decode()}, reach="data:"), encoding="utf-8")

@@ -1,0 +1,103 @@
+// The scene beside the view through the lens. Nothing is drawn until something changes.
+
+import { diagram } from "diagram";
+import { $, element } from "dom";
+import { length, scale, subtract } from "geometry";
+import { Orbit } from "orbit";
+import { Renderer } from "renderer";
+import { Transport } from "transport";
+
+const rgb = (...bytes) => scale(bytes, 1 / 255);
+const LIT = { ground: rgb(193, 199, 208), haze: rgb(171, 177, 186), zenith: rgb(116, 122, 133), chequer: 0.028, dome: -0.04 };
+const DIM = { ground: rgb(78, 86, 101), haze: rgb(30, 35, 46), zenith: rgb(16, 19, 26), chequer: 0.016, dome: 0.03 };
+const PROP_SIZE = 0.07; // of its distance from the observer, so that the camera is as easy to see in any shot
+const PROP_CLEARANCE = 0.3; // metres; an observer who is nearer the lens would see nothing but the prop
+
+export class Player {
+  shot = null;
+  #takes = [];
+  #isTrying = false;
+  #stale = new Set();
+
+  constructor() {
+    const redrawScene = () => this.#redraw(...(this.#isTrying ? ["scene", "lens"] : ["scene"]));
+    this.scene = new Renderer($("scene"), DIM, () => {
+      this.orbit.refit();
+      this.#redraw("scene");
+    });
+    this.lens = new Renderer($("lens"), LIT, () => this.#redraw("lens"));
+    this.orbit = new Orbit($("scene"), redrawScene);
+    this.transport = new Transport(() => this.#redraw("scene", "lens"));
+    $("overview").onclick = $("scene").ondblclick = () => this.shot && this.orbit.reset();
+    $("at-lens").onclick = () => {
+      if (!this.shot) return;
+      this.transport.play(false);
+      this.orbit.standAtLens(this.transport.frame);
+    };
+  }
+
+  show(shot) {
+    this.shot = shot;
+    document.title = $("title").textContent = shot.title || "aesop";
+    $("views").style.setProperty("--aspect", shot.aspect);
+    $("notes").replaceChildren(...shot.notes.map((note) => element("li", { textContent: note })));
+    this.orbit.watch(shot);
+    this.transport.load(shot);
+    this.#redraw("scene", "lens");
+  }
+
+  /** Play up to four shots of the present actor in place of the one; none brings that back. */
+  compare(takes) {
+    this.#takes = takes;
+    this.#redraw("lens");
+  }
+
+  /** Show through the lens what a camera at the observer's place would see. */
+  tryViewpoint(on) {
+    this.#isTrying = on;
+    this.#redraw("lens");
+  }
+
+  get viewpoint() {
+    return this.orbit.viewpoint(this.transport.frame);
+  }
+
+  #redraw(...views) {
+    if (!this.shot) return;
+    if (!this.#stale.size) requestAnimationFrame(() => this.#draw());
+    for (const view of views) this.#stale.add(view);
+  }
+
+  #draw() {
+    const { shot, transport } = this;
+    const stale = this.#stale;
+    this.#stale = new Set();
+    transport.tick();
+    const pose = shot.pose(transport.frame);
+    if (stale.has("lens")) this.#drawLens(transport.frame, pose);
+    if (stale.has("scene")) this.#drawScene(transport.frame, pose);
+    if (transport.isPlaying) this.#redraw("scene", "lens");
+    else if (this.orbit.isGliding) this.orbit.redraw();
+  }
+
+  #drawLens(frame, pose) {
+    const { lens, shot } = this;
+    lens.clear();
+    this.#takes.forEach((take, cell) => lens.studio(take, pose, take.lens(frame), shot.aspect, cell, 2));
+    if (!this.#takes.length) {
+      const own = shot.lens(frame);
+      lens.studio(shot, pose, this.#isTrying ? { ...this.viewpoint, fov: own.fov } : own, shot.aspect);
+    }
+    $("focal").textContent = `${shot.focalLength(frame).toFixed(0)} mm`;
+  }
+
+  #drawScene(frame, pose) {
+    const { scene, shot, viewpoint } = this;
+    const lens = shot.lens(frame);
+    const distance = length(subtract(lens.position, viewpoint.position));
+    scene.clear();
+    scene.studio(shot, pose, viewpoint, this.orbit.aspect);
+    if (distance > PROP_CLEARANCE) scene.solid("prop", shot.figure.prop, [lens], PROP_SIZE * distance);
+    scene.strokes(diagram(shot, frame, viewpoint));
+  }
+}
