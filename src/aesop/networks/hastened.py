@@ -21,17 +21,19 @@ _MODULATION_ROWS = 256  # for one product: enough that it is not spent on readin
 
 
 def gains(flow: Flow, steps: int) -> bool:
-    """Whether `hastened` is worth using. It has no gradients and no dropout."""
+    """Whether `hastened` is worth using. It has no dropout, and needs gradients to be off."""
     is_large = flow.config.width >= _LEAST_WIDTH and steps >= _LEAST_STEPS
-    return is_large and not flow.training and not torch.is_grad_enabled()
+    return is_large and not flow.training
 
 
 def product_dtype(device: torch.device) -> torch.dtype | None:
     """The type in which oneDNN multiplies fastest here, or None where PyTorch's own products are as good."""
-    has = torch.cpu.get_capabilities()
-    if device.type != "cpu" or not (has.get("avx2") and torch.backends.mkldnn.is_available()):
+    has, onednn = torch.cpu.get_capabilities(), torch.backends.mkldnn
+    if device.type != "cpu" or not (has.get("avx2") and onednn.is_available() and onednn.enabled):
         return None
-    return torch.bfloat16 if has.get("avx512_bf16") else torch.float32
+    # Intel's bfloat16 instructions outrun float32 only with AMX. AMD's, told by SSE4a, always do.
+    is_quick = has.get("amx_bf16") or (has.get("avx512_bf16") and has.get("sse4a"))
+    return torch.bfloat16 if is_quick and torch.ops.mkldnn._is_mkldnn_bf16_supported() else torch.float32
 
 
 def hastened(flow: Flow, context: Context, sigmas: Tensor, levels: Tensor) -> Iterator[Callable[[Tensor], Tensor]]:

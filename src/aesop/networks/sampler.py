@@ -25,6 +25,7 @@ def noise_level(u: Tensor, shift: float = SHIFT) -> Tensor:
     return shift * u / (1 + (shift - 1) * u)
 
 
+@torch.no_grad()
 def sample(
     flow: Flow,
     noise: Tensor,
