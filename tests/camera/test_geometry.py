@@ -7,9 +7,10 @@ from scipy.spatial.transform import Rotation
 from aesop.arrays import smooth
 from aesop.body import skeleton as sk
 from aesop.camera import features, rig_features
-from aesop.camera.finish import finish
+from aesop.camera.finish import finish, settled
 from aesop.camera.framing import must_see
 from aesop.camera.measures import is_still, jerk
+from aesop.camera.moves import spread_over
 from aesop.camera.rig import AZIMUTH, LOG_DISTANCE, Rig, Traits, camera_to_rig, rig_to_camera
 from aesop.camera.stage import Stage
 from aesop.camera.track import Camera
@@ -89,12 +90,14 @@ def test_scaling_a_move_keeps_its_middle(seed, intensity):
 
 def test_a_rig_stays_smooth_at_a_high_frame_rate():
     rig, fast = Rig.steady(wandering(1), Traits()), Stage(example_motion(4, 240, walking=0.7).positions, 240)
-    assert jerk(rig_to_camera(rig.stretched(len(fast), 25 / 240), fast), 240) < 2 * jerk(rig_to_camera(rig, STAGE), 25)
+    assert jerk(rig_to_camera(spread_over(rig, len(fast), 25 / 240, [False]), fast), 240) < 2 * jerk(
+        rig_to_camera(rig, STAGE), 25
+    )
 
 
-@given(seeds, traits, st.sampled_from([0.15, 0.8]), st.floats(0.25, 4))
-def test_the_finish_keeps_the_actor_in_view_and_the_camera_clear(seed, chosen, wildness, aspect):
-    rig, _ = finish(Rig.steady(wandering(seed, wildness), chosen), STAGE, aspect)
+@given(seeds, traits, st.sampled_from([0.15, 0.8]), st.floats(0.25, 4), st.booleans())
+def test_the_finish_keeps_the_actor_in_view_and_the_camera_clear(seed, chosen, wildness, aspect, zooms):
+    rig, _ = finish(settled(Rig.steady(wandering(seed, wildness), chosen), STAGE.fps), STAGE, aspect, zooms)
     camera = rig_to_camera(rig, STAGE)
     assert camera.sees(must_see(chosen, STAGE), aspect).any(axis=1).all()
     assert camera.position[:, 1].min() > 0.1
@@ -105,7 +108,7 @@ def test_the_finish_keeps_the_actor_in_view_and_the_camera_clear(seed, chosen, w
 def test_the_finish_settles_noise_and_leaves_a_good_move_alone():
     channels = MIDDLE + 0.003 * np.random.default_rng(0).normal(size=(len(STAGE), 7))
     channels[:, AZIMUTH] += np.linspace(-0.3, 0.3, len(STAGE))
-    rig, notes = finish(Rig.steady(channels, Traits(follows=True)), STAGE, 16 / 9)
+    rig, notes = finish(settled(Rig.steady(channels, Traits(follows=True)), STAGE.fps), STAGE, 16 / 9)
     assert notes == []
     assert np.ptp(rig.channels[:, 1:], axis=0).max() == 0
     assert np.ptp(rig.channels[:, AZIMUTH]) == pytest.approx(0.6, abs=0.01)

@@ -1,5 +1,6 @@
 """Playing a rig against an actor who is known only a moment ahead, one frame at a time."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from aesop.arrays import GROUND, Array, wrap
 from aesop.body import skeleton as sk
 from aesop.camera.framing import seen_joints
 from aesop.camera.joins import fading, glide_seconds, in_metres
-from aesop.camera.rig import AZIMUTH, LOG_DISTANCE, LOG_FOCAL, PAN, SHAKEN, TILT, Mount, Rig, look_at
+from aesop.camera.rig import AZIMUTH, LOG_DISTANCE, LOG_FOCAL, PAN, SHAKEN, TILT, Mount, Rig, Traits, look_at
 from aesop.camera.stage import Stage, subject_weights
 from aesop.camera.track import Camera
 
@@ -32,22 +33,22 @@ class LiveCamera:
         even = np.where(times < -self.ahead, 0, near[self.behind + np.minimum(np.abs(times), self.ahead)])
         self._even = even / even.sum()
         self.shown: list[Camera] = []  # the last two frames
+        self._paths: list[Array] = []
         self.clock = 0  # frames since `begin`
 
     def see(self, frames: Array) -> None:
         self.frames = frames
         self.path, self.velocity = self._line @ frames[:, sk.PELVIS] * GROUND
+        self._paths = [*self._paths[-2:], self.path]
 
     def begin(self, rig: Rig, forecast: Stage, orbits: bool) -> None:
         """Glide into `rig`, which was made for a `forecast` from the present frame on. An orbit never ends."""
-        mount = Mount.of(rig.traits, forecast)[[0]]
-        self._mount = replace(mount, pivot=mount.pivot - forecast.path[0] * rig.traits.follows)
         self.rig, self.orbits, self.clock = rig, orbits, 0
-        self._subject, self._seen = subject_weights(rig.traits.level, rig.traits.hands), seen_joints(rig.traits)
+        self._anchor, self._seen = _anchor(rig.traits, forecast), seen_joints(rig.traits)
         self._turns = np.zeros((3, 2))  # of the aim: what is wanted, then twice smoothed
-        self._gap, self._rate, self._glide = np.zeros(rig.channels.shape[1]), np.zeros(rig.channels.shape[1]), 1.0
+        self._glide = 0.0  # frames
         if self.shown:
-            pose, rate = self.pose_in(self._mounted(np.arange(-len(self.shown), 0)))
+            pose, rate = self._running_on(rig.traits, self._anchor)
             self._gap, self._rate = pose - rig.channels[0], rate - (rig.channels[:2][-1] - rig.channels[0])
             self._gap[[AZIMUTH, PAN]] = wrap(self._gap[[AZIMUTH, PAN]])
             distance = np.exp(max(pose[LOG_DISTANCE], rig.channels[0, LOG_DISTANCE]))
@@ -55,22 +56,10 @@ class LiveCamera:
             stops = rig.traits.locked and np.allclose(self._gap, -self._rate * _STOPPING * self.fps / 2, atol=0.02)
             self._glide = self.fps * max(needed, _STOPPING if stops else _GLIDE)
 
-    def start_for(self, rig: Rig, forecast: Stage) -> Array:
-        """The (7,) channels of `rig` at which the camera now is or, if that is locked, at which it can come to rest."""
-        mount = Mount.of(rig.traits, forecast)[[0]]
-        travel = np.arange(-len(self.shown), 0)[:, None] * self.velocity
-        carried = travel * rig.traits.follows
-        earlier = replace(
-            mount, pivot=mount.pivot + carried, aim=mount.aim + (travel if rig.traits.swivels else carried)
-        )
-        pose, rate = self.pose_in(earlier)
-        return np.asarray(pose + rate * _STOPPING * self.fps / 2 * rig.traits.locked)
-
-    def pose_in(self, mount: Mount) -> tuple[Array, Array]:
-        """The present channels and their change a frame, if the frames last shown ran on."""
-        channels = mount.channels(Camera.joined(self.shown))
-        rate = channels[-1] - channels[0]
-        return channels[-1] + rate, rate
+    def start_for(self, traits: Traits, forecast: Stage) -> Array:
+        """The (7,) channels at which the camera now is or, for a locked rig, at which it can come to rest."""
+        pose, rate = self._running_on(traits, _anchor(traits, forecast))
+        return np.asarray(pose + rate * _STOPPING * self.fps / 2 * traits.locked)
 
     def in_the_way(self) -> bool:
         if self.rig.traits.follows or not self.shown:
@@ -93,18 +82,25 @@ class LiveCamera:
             channels += fading(self._gap, self._rate, now, self._glide)
         if rig.traits.shakes:
             channels[:, SHAKEN] += rig.shake_at(now.astype(float))
-        mount = self._mounted(np.zeros(1))
+        mount = self._mounted(rig.traits, self._anchor, [0])
         channels[:, [PAN, TILT]] += self._turn(mount, channels)
         camera = mount.camera(channels)
         self.shown, self.clock = [*self.shown[-1:], camera], self.clock + 1
         return camera
 
-    def _mounted(self, offsets: Array) -> Mount:
-        """The mount at frames near the present."""
-        traits, travel = self.rig.traits, offsets[:, None] * self.velocity
-        pivot = self._mount.pivot + (self.path + travel) * traits.follows
-        aim = self._even @ (self._subject @ self.frames) + travel if traits.swivels else pivot
-        return replace(self._mount, pivot=pivot, aim=aim)
+    def _running_on(self, traits: Traits, anchor: Mount) -> tuple[Array, Array]:
+        """The present channels and their change a frame, if the frames last shown ran on."""
+        channels = self._mounted(traits, anchor, range(len(self.shown), 0, -1)).channels(Camera.joined(self.shown))
+        rate = channels[-1] - channels[0]
+        return channels[-1] + rate, rate
+
+    def _mounted(self, traits: Traits, anchor: Mount, ago: Sequence[int]) -> Mount:
+        """The mount as it was these many frames ago, up to two."""
+        pivot = anchor.pivot + np.array([self._paths[-1 - frames] for frames in ago]) * traits.follows
+        if not traits.swivels:
+            return replace(anchor, pivot=pivot, aim=pivot)
+        subject = subject_weights(traits.level, traits.hands) @ self.frames
+        return replace(anchor, pivot=pivot, aim=np.array([self._even[n:] @ subject[: len(subject) - n] for n in ago]))
 
     def _turn(self, mount: Mount, channels: Array) -> Array:
         """Radians of yaw and pitch that keep the subject in view, begun early enough to be smooth."""
@@ -120,7 +116,13 @@ class LiveCamera:
         turns[0] = np.where(least < most, np.minimum(np.maximum(resting, least), most), (least + most) / 2)
         for stage in (1, 2):
             turns[stage] += (turns[stage - 1] - turns[stage]) * (1 - np.exp(-1 / (_REACTION * self.fps)))
-        if not (self.clock or self.shown):
+        if not self.shown:
             turns[1:] = turns[0]
         turns[2] = np.minimum(np.maximum(turns[2], away[0] - hard), away[0] + hard)
         return np.asarray(turns[2])
+
+
+def _anchor(traits: Traits, forecast: Stage) -> Mount:
+    """The mount at a forecast's first frame, with a following pivot measured from the actor's path."""
+    mount = Mount.of(traits, forecast)[[0]]
+    return replace(mount, pivot=mount.pivot - forecast.path[0] * traits.follows)

@@ -108,6 +108,11 @@ def head_lost_share(camera: Camera, positions: Array, aspect: float) -> float:
     return float(1 - camera.sees(positions[:, [sk.HEAD]], aspect).mean())
 
 
+def accelerations(camera: Camera, fps: float) -> Array:
+    """(T − 2,) in m/s², at each frame but the first and last."""
+    return np.asarray(np.linalg.norm(np.diff(camera.position, 2, axis=0), axis=1) * fps**2)
+
+
 def jerk(camera: Camera, fps: float) -> float:
     """Mean third derivative of the position, in m/s³."""
     return float(np.linalg.norm(np.diff(camera.position, 3, axis=0), axis=1).mean() * fps**3)

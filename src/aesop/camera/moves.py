@@ -16,6 +16,8 @@ _CLOSING = 0.5  # the share of its first distance to which a chain of moves may 
 _LOG_FOCALS = (0.0, np.log(40))
 _LEAST_ROOM = 0.25  # a move may change the distance or the focal length by about this share, wherever it starts
 _PACE_SMOOTHING = 8  # frames of a planned rig
+_MOST_TURNED = np.radians(15)
+_PASSES = 3  # the pan and the course depend on each other
 _TAPER = 0.35  # seconds over which a beat's move and shake come to rest at a border
 
 
@@ -54,14 +56,14 @@ def chained(rigs: Sequence[Rig], fps: float, anchored: bool) -> Rig:
         start[1:] += (_midrange(course[: len(first.channels)]) - _midrange(course))[1:]
     start[LOG_DISTANCE] = np.log(max(start[LOG_DISTANCE], nearest - course[:, LOG_DISTANCE].min()))
     shake = np.concatenate([rig.shake * taper for rig, taper in zip(rigs, tapers, strict=True)])
-    return Rig(_walked(start, steps), shake, first.traits)
+    return Rig(_walked(start, steps, np.concatenate([rig.channels[:, PAN] for rig in rigs])), shake, first.traits)
 
 
 def started_at(rig: Rig, start: Array) -> Rig:
     """The same move from the (7,) channels `start`. On a longer lens it turns less, to keep the actor in the frame."""
     steps = _steps(rig.channels)
     steps[:, [PAN, TILT]] *= min(1, np.exp(rig.channels[0, LOG_FOCAL] - start[LOG_FOCAL]))
-    return replace(rig, channels=_walked(start, steps))
+    return replace(rig, channels=_walked(start, steps, rig.channels[:, PAN]))
 
 
 def backwards(rig: Rig) -> Rig:
@@ -91,12 +93,20 @@ def _steps(channels: Array) -> Array:
     return steps
 
 
-def _walked(start: Array, steps: Array) -> Array:
-    """The channels that take `steps` from `start`. A dolly or zoom that has no room is made smaller."""
-    channels = start + np.cumsum(steps, axis=0)
-    first = np.exp(start[LOG_DISTANCE])
-    distance = _within(first, steps[:, LOG_DISTANCE], max(first - _NEAREST, _LEAST_ROOM * first), np.inf)
-    channels[:, AZIMUTH] = start[AZIMUTH] + np.cumsum(steps[:, AZIMUTH] / np.maximum(distance, _NEAREST / 2))
+def _walked(start: Array, steps: Array, planned_pan: Array) -> Array:
+    """The channels that take `steps` from `start`. A dolly or zoom that has no room is made smaller.
+
+    A camera that is panned off the line it was planned on still dollies along its own axis, and trucks across it.
+    """
+    channels, first = start + np.cumsum(steps, axis=0), np.exp(start[LOG_DISTANCE])
+    pan, across, back = channels[:, PAN].copy(), steps[:, AZIMUTH], steps[:, LOG_DISTANCE]
+    for _ in range(_PASSES):
+        turned = np.clip(channels[:, PAN] - planned_pan, -_MOST_TURNED, _MOST_TURNED)
+        sin, cos = np.sin(turned), np.cos(turned)
+        distance = _within(first, back * cos - across * sin, max(first - _NEAREST, _LEAST_ROOM * first), np.inf)
+        radius = np.maximum(distance, _NEAREST / 2)
+        channels[:, PAN] = pan - np.cumsum(back * sin / radius)
+    channels[:, AZIMUTH] = start[AZIMUTH] + np.cumsum((across * cos + back * sin) / radius)
     channels[:, LOG_DISTANCE] = np.log(distance)
     room = np.maximum([start[LOG_FOCAL] - _LOG_FOCALS[0], _LOG_FOCALS[1] - start[LOG_FOCAL]], _LEAST_ROOM)
     channels[:, LOG_FOCAL] = _within(start[LOG_FOCAL], steps[:, LOG_FOCAL], *room)

@@ -1,6 +1,6 @@
 """What an operator sees of the actor: where they go, where they face, and what there is to aim at."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -87,6 +87,7 @@ class Stage:
         return turn_about_y(vectors, -self.heading)
 
 
+@lru_cache(maxsize=8)
 def subject_weights(level: float, hands: bool) -> Array:
     """(22,) the share of each joint in `Stage.subject`."""
     return np.asarray(_landmark_weights(level, hands) @ np.eye(22)[_LANDMARKS].mean(axis=1))

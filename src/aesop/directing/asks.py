@@ -16,6 +16,7 @@ from aesop.directing.scenes import Scene, fixed_fov
 from aesop.directing.subject import Subject
 from aesop.request import Request
 
+_ROAMING = 0.8  # metres from the middle of the path
 _CUED_PINS = 3  # the most that the flow saw in training
 
 
@@ -54,8 +55,11 @@ def ask_for(scene: Scene, subject: Subject, human: Array, stride: int, request: 
         span = slice(min(span.start, seen.stop - 1) - seen.start, min(span.stop, seen.stop) - seen.start)
         if after:
             after = replace(after, traits=replace(after.traits, shakes=stretch.brief.shake != OPEN))
+        brief = stretch.brief
+        if len(scene.stretches) > 1 and stage.reach > _ROAMING and brief.carry == brief.view == OPEN:
+            brief = replace(brief, carry="track")  # a standing frame has no room for several moves and a walk
         tokens = human[seen.start // stride :]
-        ask = Ask(stage, span, tokens, stretch.prompt, stretch.brief, stretch.intensity, stretch.number, request, after)
+        ask = Ask(stage, span, tokens, stretch.prompt, brief, stretch.intensity, stretch.number, request, after)
         # The next beat's context is this one at intensity 1, so that this beat's dial cannot reach it.
         usual = [replace(ask, intensity=1.0)] if ask.intensity != 1 and stretch is not scene.stretches[-1] else []
         answers = yield [ask, *usual]

@@ -136,7 +136,7 @@ class Stream:
         if earlier:
             if not reframes - {"view"}:
                 rig = replace(rig, traits=replace(rig.traits, shift=live.rig.traits.shift))
-            rig = carried_on(rig, live.start_for(rig, stage), brief, reframes, request.ratio)
+            rig = carried_on(rig, live.start_for(rig.traits, stage), brief, reframes, request.ratio)
         rig = finish(shake_tapered(rig, live.fps, True, False), stage, request.ratio, request.lens is None)[0]
         live.begin(rig, stage, _orbits(brief))
         self._played = 0
@@ -151,7 +151,7 @@ class Stream:
 
     def _carry_on(self, rig: Rig) -> None:
         stage = Stage(self._coming(), self._live.fps)
-        self._live.begin(started_at(rig, self._live.start_for(rig, stage)), stage, self._live.orbits)
+        self._live.begin(started_at(rig, self._live.start_for(rig.traits, stage)), stage, self._live.orbits)
 
     def _sample(self, ask: Ask) -> Rig:
         (reply,) = answer(self._parts, [ask])
