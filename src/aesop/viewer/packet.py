@@ -15,13 +15,13 @@ from aesop.exports.mannequin import COLOURS, mannequin
 from aesop.exports.mesh import INFLUENCES, Colour, Mesh
 from aesop.exports.options import Options
 from aesop.exports.rig import Rig
-from aesop.render.backdrop import TILE
-from aesop.render.outside import camera_prop
+from aesop.render.props import TILE, camera_prop
 from aesop.rotations import matrix_to_xyzw
 from aesop.shot import Shot
 
 MOST_KEYS = 20_000  # poses of the actor, which the player blends; the camera is sent at every frame
 _KEYS_PER_SECOND = 60
+_DETAILS = {"coarse": 1, "fine": 2}
 _SUN_FROM = unit(np.array([0.6, 1.5, 0.7]))  # right of, above and behind a camera that looks along −Z
 _PROP_COLOURS = ((214, 221, 232), (84, 184, 255))
 _ALIGNMENT = 4  # bytes; a typed array must start at a multiple of its item's size
@@ -58,7 +58,7 @@ def figure_fields(shot: Shot) -> dict[str, Any]:
         "bind": rig.bind.tolist(),
         "positions": rig.positions.astype("<f4"),
         "rotations": _fixed_point(matrix_to_xyzw(rig.rotations), "<i2"),
-        "mesh": _mesh(mannequin(rig), tuple(COLOURS.values())),
+        "meshes": {name: _mesh(mannequin(rig, detail), tuple(COLOURS.values())) for name, detail in _DETAILS.items()},
         "prop": _mesh(camera_prop(1.0), _PROP_COLOURS),
     }
 

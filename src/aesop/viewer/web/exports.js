@@ -33,9 +33,11 @@ export class Exports {
     if ($("camera-only").checked) query.camera_only = "";
     if ($("source-space").checked) query.source_space = "";
     this.#running = new AbortController();
-    $("download").textContent = "Cancel…";
+    $("download").textContent = "Cancel";
+    $("writing").textContent = "writing…";
     await download(`shot${query.ending}`, "export", query, this.shot.direction, this.#running.signal).catch(reportFailure);
     $("download").textContent = "Download";
+    $("writing").textContent = "";
     this.#running = null;
   }
 }

@@ -4,6 +4,7 @@ import { diagram } from "diagram";
 import { $, element } from "dom";
 import { length, scale, subtract } from "geometry";
 import { Orbit } from "orbit";
+import { Pace } from "pace";
 import { Renderer } from "renderer";
 import { Transport } from "transport";
 
@@ -12,12 +13,15 @@ const LIT = { ground: rgb(193, 199, 208), haze: rgb(171, 177, 186), zenith: rgb(
 const DIM = { ground: rgb(78, 86, 101), haze: rgb(30, 35, 46), zenith: rgb(16, 19, 26), chequer: 0.016, dome: 0.03 };
 const PROP_SIZE = 0.07; // of its distance from the observer, so that the camera is as easy to see in any shot
 const PROP_CLEARANCE = 0.3; // metres; an observer who is nearer the lens would see nothing but the prop
+const SETTLE_TIME = 250; // milliseconds without a change, after which a soft picture is drawn again sharp
 
 export class Player {
   shot = null;
   #takes = [];
   #isTrying = false;
   #stale = new Set();
+  #pace = new Pace();
+  #settling = null;
 
   constructor() {
     const redrawScene = () => this.#redraw(...(this.#isTrying ? ["scene", "lens"] : ["scene"]));
@@ -69,20 +73,30 @@ export class Player {
   }
 
   #draw() {
-    const { shot, transport } = this;
+    const { transport } = this;
     const stale = this.#stale;
     this.#stale = new Set();
     transport.tick();
-    const pose = shot.pose(transport.frame);
-    if (stale.has("lens")) this.#drawLens(transport.frame, pose);
-    if (stale.has("scene")) this.#drawScene(transport.frame, pose);
+    this.#pace.count(transport.isPlaying);
+    const { sharpness } = this.#pace;
+    if (stale.has("lens")) this.#drawLens(sharpness);
+    if (stale.has("scene")) this.#drawScene(sharpness);
+    clearTimeout(this.#settling);
     if (transport.isPlaying) this.#redraw("scene", "lens");
     else if (this.orbit.isGliding) this.orbit.redraw();
+    else if (sharpness < 1) this.#settling = setTimeout(() => this.#sharpen(), SETTLE_TIME);
   }
 
-  #drawLens(frame, pose) {
+  #sharpen() {
+    this.#drawLens(1);
+    this.#drawScene(1);
+  }
+
+  #drawLens(sharpness) {
     const { lens, shot } = this;
-    lens.clear();
+    const { frame } = this.transport;
+    const pose = shot.pose(frame);
+    lens.clear(sharpness);
     this.#takes.forEach((take, cell) => lens.studio(take, pose, take.lens(frame), shot.aspect, cell, 2));
     if (!this.#takes.length) {
       const own = shot.lens(frame);
@@ -91,12 +105,13 @@ export class Player {
     $("focal").textContent = `${shot.focalLength(frame).toFixed(0)} mm`;
   }
 
-  #drawScene(frame, pose) {
+  #drawScene(sharpness) {
     const { scene, shot, viewpoint } = this;
+    const { frame } = this.transport;
     const lens = shot.lens(frame);
     const distance = length(subtract(lens.position, viewpoint.position));
-    scene.clear();
-    scene.studio(shot, pose, viewpoint, this.orbit.aspect);
+    scene.clear(sharpness);
+    scene.studio(shot, shot.pose(frame), viewpoint, this.orbit.aspect);
     if (distance > PROP_CLEARANCE) scene.solid("prop", shot.figure.prop, [lens], PROP_SIZE * distance);
     scene.strokes(diagram(shot, frame, viewpoint));
   }

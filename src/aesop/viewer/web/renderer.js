@@ -8,6 +8,7 @@ import { PELVIS } from "shot";
 const MOST_PIXEL_RATIO = 2;
 const LOWEST_EYE = 0.005; // metres; a camera below the floor still sees one
 const MIN_VISIBILITY = 12; // metres at which the floor is half lost in haze
+const FINE_PIXELS = 150; // to a metre of the actor, from which the finer mannequin is drawn
 const SHADOW_MARGIN = 0.35; // metres round the joints' shadows that a part and its blur may reach
 // Two joints and a radius at the rest stature: the trunk, the head, then each side's thigh, shin, foot and arm.
 const SHADOW_BODY = [
@@ -41,10 +42,10 @@ export class Renderer {
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
   }
 
-  /** Fit the canvas to its place on the page, and wipe it. */
-  clear() {
+  /** Fit the canvas to its place on the page, at a share of the screen's resolution, and wipe it. */
+  clear(sharpness) {
     const { canvas, gl } = this;
-    this.pixelRatio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
+    this.pixelRatio = sharpness * Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
     const size = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.ceil(side * this.pixelRatio));
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
     gl.depthMask(true);
@@ -65,12 +66,15 @@ export class Renderer {
     };
     this.#backdrop(shot, pose);
     this.#shadow(shot, pose);
-    const { bind, mesh } = shot.figure;
+    const { bind, meshes } = shot.figure;
     const bones = pose.map(({ position, rotation }, joint) => ({
       rotation,
       position: subtract(position, rotate(rotation, bind[joint])),
     }));
-    this.solid("actor", mesh, bones);
+    const distance = length(subtract(viewpoint.position, pose[PELVIS].position));
+    const pixelsPerMetre = this.size[1] / (2 * this.view.slopes[1] * distance);
+    const detail = pixelsPerMetre * shot.figure.scale < FINE_PIXELS ? "coarse" : "fine";
+    this.solid(detail, meshes[detail], bones);
   }
 
   /** A skinned mesh, which stays on the graphics card under `name` until another takes its place. */
