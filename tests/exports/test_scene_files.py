@@ -153,3 +153,35 @@ def test_a_source_space_camera_is_scaled_and_turned_on_import_as_its_source_is(t
     x, y, z = expected_in(shot, "source")[1][0] * centimetres / 100
     found = GLTF2.load(tmp_path / "shot.glb").nodes[0].translation
     np.testing.assert_allclose(found, (x, z, -y) if up_axis == 2 else (x, y, z))
+
+
+CUT = replace(SHOT, cuts=(1, 2, 5))
+SHOWN = [0, 1, 2.5, 3.5, 4, 5.5, 6.5]  # the frame whose camera is seen half way from each frame to the next
+
+
+def test_a_glb_camera_does_not_sweep_through_a_cut(tmp_path):
+    CUT.save(tmp_path / "shot.glb")
+    gltf = GLTF2.load(tmp_path / "shot.glb")
+    samplers = gltf.animations[0].samplers
+    for sampler, wanted in ((samplers[0], CUT.camera.position[:, 0]), (samplers[2], CUT.camera.fov_y)):
+        times, keys = (gltf_array(gltf, index)[:, 0] for index in (sampler.input, sampler.output))
+        played = np.interp(np.arange(0, 7.1, 0.5) / CUT.fps, times, keys)
+        np.testing.assert_allclose(played[::2], wanted, atol=1e-4)
+        np.testing.assert_allclose(played[1::2], np.interp(SHOWN, range(8), wanted), atol=1e-4)
+    assert gltf.accessors[samplers[3].input].count == 8, "the actor has no cuts"
+
+
+def test_a_usd_camera_does_not_sweep_through_a_cut(tmp_path):
+    usd = pytest.importorskip("pxr.Usd", reason="needs the usd extra")
+    CUT.save(tmp_path / "shot.usda", camera_only=True)
+    stage = usd.Stage.Open(str(tmp_path / "shot.usda"))
+    played = [stage.GetAttributeAtPath("/Shot/Camera.xformOp:translate").Get(frame + 0.5)[0] for frame in range(7)]
+    np.testing.assert_allclose(played, np.interp(SHOWN, range(8), 100 * CUT.camera.position[:, 0]))
+
+
+def test_an_fbx_camera_has_a_constant_key_before_each_cut(tmp_path):
+    CUT.save(tmp_path / "shot.fbx", camera_only=True)
+    top = {name: children for name, _, children in fbx_records((tmp_path / "shot.fbx").read_bytes(), 27)}
+    curves = [{c[0]: c[1][0] for c in children} for name, _, children in top["Objects"] if name == "AnimationCurve"]
+    constant = [np.flatnonzero(np.repeat(c["KeyAttrFlags"], c["KeyAttrRefCount"]) & 2).tolist() for c in curves]
+    assert constant == [[0, 1, 4]] * 7

@@ -10,7 +10,7 @@ from aesop.exports.options import Options
 from aesop.render.backdrop import backdrop_tones
 from aesop.render.canvas import channels
 from aesop.render.captions import bar, title
-from aesop.render.outside import ACCENT, OutsideView
+from aesop.render.outside import ACCENT, OutsideView, camera_path
 from aesop.render.preview import Preview
 from aesop.render.studio import Studio
 from aesop.render.viewport import Viewport
@@ -66,6 +66,13 @@ def test_the_outside_view_shows_the_actor_and_the_camera_however_far_they_go(tra
         red, _, blue = channels(outside.picture(frame))[..., :3].astype(int).T
         assert (red - blue > 80).sum() > 40, "the shirt"
         assert (blue - red > 0.4 * ACCENT[2]).sum() > 3, "the lens"
+
+
+@pytest.mark.parametrize("frames", [8, 900])
+def test_the_drawn_path_runs_up_to_each_cut_and_never_across(frames):
+    shot = replace(wandering_shot(frames=frames), cuts=(1, 5))
+    covered = [step for start, end in camera_path(shot)[1] for step in range(start + 1, end + 1)]
+    assert covered == [frame for frame in range(1, frames) if frame not in shot.cuts]
 
 
 @pytest.mark.filterwarnings("error")

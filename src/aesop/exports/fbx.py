@@ -1,5 +1,6 @@
 """Binary FBX."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -43,9 +44,9 @@ def _model(document: Document, name: str, kind: str, parent: Record) -> tuple[Re
     return model, properties
 
 
-def _move(document: Document, model: Record, translations: Array, degrees: Array) -> None:
-    document.animate(model, "Lcl Translation", translations)
-    document.animate(model, "Lcl Rotation", degrees)
+def _move(document: Document, model: Record, translations: Array, degrees: Array, cuts: Sequence[int] = ()) -> None:
+    document.animate(model, "Lcl Translation", translations, cuts)
+    document.animate(model, "Lcl Rotation", degrees, cuts)
 
 
 def _add_camera(document: Document, scene: Scene, shot: Shot) -> None:
@@ -57,7 +58,7 @@ def _add_camera(document: Document, scene: Scene, shot: Shot) -> None:
     placement.animatable("Lcl Translation", scene.camera.position[0])
     placement.animatable("Lcl Rotation", degrees[0])
     placement.set("aesop", TEXT, to_json(provenance(shot)), flags="U")
-    _move(document, model, scene.camera.position, degrees)
+    _move(document, model, scene.camera.position, degrees, shot.cuts)
 
     # Blender lays the film's width along the picture's longer side. For an upright picture, a square film fitted
     # vertically gives the same view there as in applications that take the width at its word.
@@ -71,7 +72,7 @@ def _add_camera(document: Document, scene: Scene, shot: Shot) -> None:
     lens.set_all(DOUBLE, NearPlane=scene.clip_range[0], FarPlane=scene.clip_range[1])
     lens.animatable("FocalLength", scene.focal_length_mm[0], "Number")
     attribute.fill(TypeFlags="Camera", GeometryVersion=124)
-    document.animate(attribute, "FocalLength", scene.focal_length_mm)
+    document.animate(attribute, "FocalLength", scene.focal_length_mm, shot.cuts)
 
 
 def _add_skeleton(document: Document, rig: Rig) -> tuple[Record, list[Record]]:

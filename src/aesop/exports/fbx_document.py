@@ -1,6 +1,7 @@
 """The objects, connections and animation curves of an FBX scene."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,7 +12,7 @@ SCENE_ROOT = Record("RootNode", (np.int64(0),))
 _TICKS_PER_SECOND = 46_186_158_000
 _TIME_MODES = {120: 1, 100: 2, 60: 3, 50: 4, 48: 5, 30: 6, 25: 10, 24: 11, 96: 15, 72: 16}  # by frame rate
 _CUSTOM_TIME_MODE = 14
-_LINEAR_KEY = 0x104
+_LINEAR_KEY, _CONSTANT_KEY = 0x104, 0x002
 _FIRST_ID = 1_000_000
 
 # A property's type and label, as FBX spells them.
@@ -61,8 +62,11 @@ class Document:
     def connect(self, child: Record, parent: Record, *to_property: str) -> None:
         self._connections.add("C", "OP" if to_property else "OO", child.values[0], parent.values[0], *to_property)
 
-    def animate(self, owner: Record, name: str, values: Array) -> None:
-        """Key a property of `owner` with (T,) numbers or (T, 3) vectors."""
+    def animate(self, owner: Record, name: str, values: Array, cuts: Sequence[int] = ()) -> None:
+        """Key a property of `owner` with (T,) numbers or (T, 3) vectors. It jumps to the keys numbered in `cuts`."""
+        flags = np.full(len(values), _LINEAR_KEY, "<i4")
+        flags[np.array(cuts, int) - 1] = _CONSTANT_KEY
+        run_starts = np.flatnonzero(np.diff(flags, prepend=0))
         curves = {f"d|{name}": values} if values.ndim == 1 else dict(zip(("d|X", "d|Y", "d|Z"), values.T, strict=True))
         short_name = name[len("Lcl ")] if name.startswith("Lcl ") else name
         node = self.add("AnimationCurveNode", short_name, "", self._layer, label="AnimCurveNode")
@@ -75,9 +79,9 @@ class Document:
                 KeyVer=4008,
                 KeyTime=self._ticks,
                 KeyValueFloat=keys.astype("<f4"),
-                KeyAttrFlags=np.array([_LINEAR_KEY], "<i4"),
-                KeyAttrDataFloat=np.zeros(4, "<f4"),
-                KeyAttrRefCount=np.array([len(keys)], "<i4"),
+                KeyAttrFlags=flags[run_starts],
+                KeyAttrDataFloat=np.zeros(4 * len(run_starts), "<f4"),
+                KeyAttrRefCount=np.diff(run_starts, append=len(keys)).astype("<i4"),
             )
             self.connect(curve, node, channel)
 

@@ -27,11 +27,10 @@ _VERTEX_BUFFER, _INDEX_BUFFER = 34962, 34963
 class _Document:
     """A glTF document with one buffer and one animation."""
 
-    def __init__(self, seconds: Array) -> None:
+    def __init__(self) -> None:
         self.lists: dict[str, list[Any]] = defaultdict(list)
         self.buffer = bytearray()
         self.animation: dict[str, Any] = {"name": "Shot", "channels": [], "samplers": []}
-        self.times = self.accessor(seconds, bounded=True)
 
     def add(self, kind: str, **fields: Any) -> int:
         self.lists[kind].append(fields)
@@ -52,23 +51,24 @@ class _Document:
             **({"min": rows.min(axis=0), "max": rows.max(axis=0)} if bounded else {}),
         )
 
-    def animate(self, values: Array, **target: Any) -> None:
+    def animate(self, times: int, values: Array, **target: Any) -> None:
+        """`times` is an accessor of seconds."""
         self.animation["channels"].append({"sampler": len(self.animation["samplers"]), "target": target})
-        self.animation["samplers"].append({"input": self.times, "output": self.accessor(values)})
+        self.animation["samplers"].append({"input": times, "output": self.accessor(values)})
 
-    def moving_node(self, translations: Array, xyzw: Array, **fields: Any) -> int:
+    def moving_node(self, times: int, translations: Array, xyzw: Array, **fields: Any) -> int:
         node = self.add("nodes", **fields)
-        self.animate(translations, node=node, path="translation")
-        self.animate(xyzw, node=node, path="rotation")
+        self.animate(times, translations, node=node, path="translation")
+        self.animate(times, xyzw, node=node, path="rotation")
         return node
 
 
 def write(shot: Shot, path: Path, options: Options) -> None:
     scene = Scene.of(shot, options, can_declare=False)
-    document = _Document(scene.seconds - min(scene.seconds[0], 0))  # glTF has no time before zero
-    roots = [_add_camera(document, scene, shot.aspect)]
+    document, seconds = _Document(), scene.seconds - min(scene.seconds[0], 0)  # glTF has no time before zero
+    roots = [_add_camera(document, document.accessor(scene.held_times(seconds), bounded=True), scene, shot.aspect)]
     if scene.actor:
-        roots += _add_actor(document, *scene.actor)
+        roots += _add_actor(document, document.accessor(seconds, bounded=True), *scene.actor)
     header = {
         "asset": {"version": "2.0", "generator": "aesop", "extras": {"fps": shot.fps, **provenance(shot)}},
         "scene": 0,
@@ -82,8 +82,8 @@ def write(shot: Shot, path: Path, options: Options) -> None:
     path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body)
 
 
-def _add_camera(document: _Document, scene: Scene, aspect: float) -> int:
-    camera, (near, far) = scene.camera, scene.clip_range
+def _add_camera(document: _Document, times: int, scene: Scene, aspect: float) -> int:
+    camera, (near, far) = scene.camera[scene.held_frames], scene.clip_range
     lens = document.add(
         "cameras",
         name="Camera",
@@ -93,19 +93,19 @@ def _add_camera(document: _Document, scene: Scene, aspect: float) -> int:
     )
     xyzw = matrix_to_xyzw(camera.matrix)
     node = document.moving_node(
-        camera.position, xyzw, name="Camera", camera=lens, translation=camera.position[0], rotation=xyzw[0]
+        times, camera.position, xyzw, name="Camera", camera=lens, translation=camera.position[0], rotation=xyzw[0]
     )
     if np.ptp(camera.fov_y.astype("<f4")):
         pointer = {_POINTER: {"pointer": f"/cameras/{lens}/perspective/yfov"}}
-        document.animate(camera.fov_y, path="pointer", extensions=pointer)
+        document.animate(times, camera.fov_y, path="pointer", extensions=pointer)
         document.lists["extensionsUsed"].append(_POINTER)
     return node
 
 
-def _add_actor(document: _Document, rig: Rig, mesh: Mesh) -> list[int]:
+def _add_actor(document: _Document, times: int, rig: Rig, mesh: Mesh) -> list[int]:
     translations, xyzw = rig.local_translations, matrix_to_xyzw(rig.local_rotations)
     joints = [
-        document.moving_node(translations[:, joint], xyzw[:, joint], name=name, translation=offset)
+        document.moving_node(times, translations[:, joint], xyzw[:, joint], name=name, translation=offset)
         for joint, (name, offset) in enumerate(zip(JOINT_NAMES, rig.bind_offsets, strict=True))
     ]
     for node, parent in zip(joints[1:], PARENTS[1:], strict=True):

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from aesop.arrays import Array
+from aesop.arrays import Array, interpolate
 from aesop.body.motion import Source
 from aesop.camera.track import Camera
 from aesop.exports.lens import film_back_mm, focal_length_mm
@@ -18,6 +18,7 @@ from aesop.rotations import Z_UP
 from aesop.shot import Shot
 
 CLIP_RANGE = (0.02, 1000.0)  # metres
+_CUT_FRAMES = 0.05  # that a cut lasts; an importer may merge keys that are much closer
 _CENTIMETRE = 0.01  # Maya's unit, and the one in which a USD lens, in tenths of a unit, reads as millimetres
 
 
@@ -33,6 +34,7 @@ class Scene:
     film_back_mm: tuple[float, float]
     clip_range: tuple[float, float]
     actor: tuple[Rig, Mesh] | None
+    cuts: Array  # frames at which the camera jumps
 
     @classmethod
     def of(cls, shot: Shot, options: Options, *, can_declare: bool) -> Self:
@@ -54,7 +56,17 @@ class Scene:
             film_back_mm(options.sensor, shot.aspect),
             (CLIP_RANGE[0] / space.unit, CLIP_RANGE[1] / space.unit),
             (rig, mannequin(rig)) if rig else None,
+            np.array(shot.cuts, int),
         )
+
+    @property
+    def held_frames(self) -> Array:
+        """The frame that each camera key shows. One repeats before a cut, so no player sweeps through it."""
+        return np.insert(np.arange(len(self.camera)), self.cuts, self.cuts - 1)
+
+    def held_times(self, times: Array) -> Array:
+        """The times of those keys, from those of the frames."""
+        return np.insert(times, self.cuts, interpolate(times, self.cuts - _CUT_FRAMES))
 
 
 def rig_in(shot: Shot, space: Source) -> Rig:

@@ -29,7 +29,7 @@ def write(shot: Shot, path: Path, options: Options) -> None:
     stage.SetEndTimeCode(times[-1])
     stage.GetRootLayer().customLayerData = {"aesop": to_json(provenance(shot))}
     stage.SetDefaultPrim(UsdGeom.Xform.Define(stage, "/Shot").GetPrim())
-    _add_camera(stage, scene, times)
+    _add_camera(stage, scene, scene.held_times(np.array(times)).tolist())
     if scene.actor:
         _add_actor(stage, *scene.actor, times)
     try:
@@ -44,10 +44,11 @@ def _add_camera(stage: Usd.Stage, scene: Scene, times: list[float]) -> None:
     camera.CreateHorizontalApertureAttr(scene.film_back_mm[0] * lens_units_per_mm)
     camera.CreateVerticalApertureAttr(scene.film_back_mm[1] * lens_units_per_mm)
     camera.CreateClippingRangeAttr(Gf.Vec2f(*scene.clip_range))
-    focal_lengths = (scene.focal_length_mm * lens_units_per_mm).tolist()
+    focal_lengths = (scene.focal_length_mm[scene.held_frames] * lens_units_per_mm).tolist()
     focal_length = camera.CreateFocalLengthAttr(focal_lengths[0])
     translate, orient = camera.AddTranslateOp(), camera.AddOrientOp(UsdGeom.XformOp.PrecisionDouble)
-    poses = scene.camera.position.tolist(), matrix_to_xyzw(scene.camera.matrix).tolist()
+    keys = scene.camera[scene.held_frames]
+    poses = keys.position.tolist(), matrix_to_xyzw(keys.matrix).tolist()
     for time, position, (x, y, z, w), focal in zip(times, *poses, focal_lengths, strict=True):
         translate.Set(Gf.Vec3d(*position), time)
         orient.Set(Gf.Quatd(w, x, y, z), time)

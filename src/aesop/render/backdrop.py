@@ -5,9 +5,9 @@ import numpy as np
 from aesop.arrays import Array
 from aesop.render.canvas import pack
 from aesop.render.compiled import compiled
+from aesop.render.props import TILE
 from aesop.render.viewport import Viewport
 
-TILE = 0.5  # metres
 PALETTE = pack(np.linspace((22, 27, 40), (226, 232, 240), 256))
 _HAZE, _ZENITH, _FLOOR, _CHEQUER = np.float32([186, 118, 214, 9])
 _LOWEST_EYE = 0.005  # metres above the floor; a camera below it still sees a floor

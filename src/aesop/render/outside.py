@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from aesop.arrays import Array, azimuth, smooth, turn_about_y, unit
+from aesop.arrays import GROUND, Array, azimuth, smooth, unit
 from aesop.body import skeleton as sk
 from aesop.camera.track import Camera
-from aesop.exports.mesh import Mesh, azimuths, loft, rounded
 from aesop.render.lines import draw_lines, polyline
+from aesop.render.props import camera_prop
 from aesop.render.solid import Solid
 from aesop.render.studio import Studio
 from aesop.render.viewport import Viewport
@@ -34,27 +34,30 @@ class OutsideView:
         self._observer, distance = _observer(shot, size[0] / size[1], may_travel)
         self._figure = studio.figure_for(self._observer, size[1])
         self._prop = Solid(camera_prop(_PROP_SIZE * distance), _CAMERA_COLOURS)
-        self._path_frames = evenly(len(shot.actor), _PATH_POINTS)
+        self._path, self._path_frames = camera_path(shot)
+        self._floor_path = studio.on_floor(self._path)
+        self._walk = polyline(studio.on_floor(shot.actor.positions[evenly(len(shot.actor), _PATH_POINTS), sk.PELVIS]))
 
     def picture(self, frame: int) -> Array:
         shot, studio, view = self._shot, self._studio, Viewport.of(self._observer, frame, self._size)
-        position, pelvis = shot.camera.position[frame], shot.actor.positions[:, sk.PELVIS]
+        position, pelvis = shot.camera.position[frame], shot.actor.positions[frame, sk.PELVIS]
         canvas = studio.ground(view, frame)
         pen = max(1.0, view.height / 720)
 
-        path = shot.camera.position[self._path_frames]
         drop = np.array([[position, studio.on_floor(position)]])
-        draw_lines(canvas, view, polyline(studio.on_floor(pelvis[self._path_frames])), GUIDE, 1.5 * pen, 0.35)
-        draw_lines(canvas, view, np.concatenate([polyline(studio.on_floor(path)), drop]), ACCENT, pen, 0.4)
+        draw_lines(canvas, view, self._walk, GUIDE, 1.5 * pen, 0.35)
+        draw_lines(canvas, view, np.concatenate([self._floor_path, drop]), ACCENT, pen, 0.4)
 
-        done = np.vstack([path[self._path_frames < frame], position])
-        ahead = np.vstack([position, path[self._path_frames > frame]])
+        starts, ends = self._path_frames.T
+        done, ahead = self._path[starts < frame], self._path[ends > frame]
+        if len(done) + len(ahead) > len(self._path):  # the camera is part of the way along a segment
+            done[-1, 1] = ahead[0, 0] = position
         strokes = (
             (self._frustum(frame), GUIDE, 1.2 * pen, 0.7),
-            (polyline(ahead), ACCENT, 1.8 * pen, 0.55),
-            (polyline(done), ACCENT, 3 * pen, 1.0),
+            (ahead, ACCENT, 1.8 * pen, 0.55),
+            (done, ACCENT, 3 * pen, 1.0),
         )
-        actor_depth = view.homogeneous(pelvis[frame])[2]
+        actor_depth = view.homogeneous(pelvis)[2]
         for is_in_front in (False, True):
             if is_in_front:
                 self._figure.paint(canvas, view, studio.rig.skinning(frame), studio.sun)
@@ -74,9 +77,11 @@ class OutsideView:
 
 
 def camera_path(shot: Shot) -> tuple[Array, Array]:
-    """The camera's path as (N, 2, 3) segments, and the (N,) frames at which they end."""
-    frames = evenly(len(shot.actor), _PATH_POINTS)
-    return polyline(shot.camera.position[frames]), frames[1:]
+    """The camera's path as (N, 2, 3) segments, none across a cut, and the (N, 2) frames at their ends."""
+    cuts = np.array(shot.cuts, int)
+    frames = np.unique(np.concatenate([evenly(len(shot.actor), _PATH_POINTS), cuts - 1, cuts]))
+    pairs = np.column_stack([frames[:-1], frames[1:]])[~np.isin(frames[1:], cuts)]
+    return shot.camera.position[pairs], pairs
 
 
 def _frame_corners(camera: Camera, joints: Array, aspect: float) -> Array:
@@ -95,17 +100,17 @@ def _observer(shot: Shot, aspect: float, may_travel: bool) -> tuple[Camera, floa
     joints, lens = shot.actor.positions, shot.camera.position[:, None]
     headroom = (0, 0.15 * shot.actor.stature, 0)
     points = np.concatenate([joints, joints[:, [sk.HEAD]] + headroom, lens + headroom, lens], axis=1)
-    points = np.concatenate([points, points[:, [sk.PELVIS, -1]] * (1, 0, 1) + (0, shot.actor.floor, 0)], axis=1)
+    points = np.concatenate([points, points[:, [sk.PELVIS, -1]] * GROUND + (0, shot.actor.floor, 0)], axis=1)
 
     # Looking obliquely across the line of sight shows both a dolly and a truck, and the same side of the actor.
-    towards_camera = unit((lens[:, 0] - joints[:, sk.PELVIS]) * (1, 0, 1)).sum(axis=0)
+    towards_camera = unit((lens[:, 0] - joints[:, sk.PELVIS]) * GROUND).sum(axis=0)
     yaw = azimuth(towards_camera)
     sampled = evenly(len(joints), _FIT_FRAMES)
     everything = points[sampled].reshape(-1, 3)
     sides = [about(1, yaw + turn) @ about(0, _PITCH) for turn in (_OBLIQUE, -_OBLIQUE)]
     matrix = min(sides, key=lambda side: fitted(everything, side, _FOV_Y, aspect)[1])
 
-    middle = (joints[:, sk.PELVIS] + lens[:, 0]) / 2 * (1, 0, 1)
+    middle = (joints[:, sk.PELVIS] + lens[:, 0]) / 2 * GROUND
     follow = smooth(middle, min(_FOLLOW_SECONDS * shot.fps, len(middle)))
     position, distance = fitted(everything, matrix, _FOV_Y, aspect)
     offset, following_distance = fitted((points - follow[:, None])[sampled].reshape(-1, 3), matrix, _FOV_Y, aspect)
@@ -127,19 +132,3 @@ def fitted(points: Array, matrix: Array, fov_y: float, aspect: float) -> tuple[A
 
 def evenly(count: int, most: int) -> Array:
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
-
-
-def camera_prop(size: float) -> Mesh:
-    """A film camera with its lens at the origin, looking along −Z."""
-    body = ((-0.95, 0), (-0.95, 0.2), (-0.85, 0.2), (-0.42, 0.2), (-0.32, 0.2), (-0.32, 0))
-    hood = ((-0.36, 0), (-0.36, 0.1), (-0.2, 0.1), (-0.16, 0.1), (0, 0.19), (0, 0.19), (0, 0))
-    reel = ((-0.06, 0), (-0.06, 0.17), (0.06, 0.17), (0.06, 0))
-
-    def turned(outline: tuple[tuple[float, float], ...], squareness: float) -> Array:
-        sections = rounded(np.array([(y, radius, radius, 0) for y, radius in outline]), 2)
-        return loft(sections[:, None], azimuths(16), squareness)
-
-    forward = about(0, -np.pi / 2).T
-    parts = [(turned(body, 5) @ forward * (0.8, 1, 1), 0), (turned(hood, 2) @ forward, 1)]
-    parts += [(turn_about_y(turned(reel, 2) @ forward, np.pi / 2) + np.array([0, 0.33, z]), 0) for z in (0.47, 0.8)]
-    return Mesh.join([Mesh.from_rings(0.6 * size * rings, np.ones(1), material) for rings, material in parts])

@@ -43,49 +43,36 @@ class Solid:
 
     def _posed(self, view: Viewport, skinning: Array, sun: Array) -> tuple[Array, Array]:
         """(V, 3) homogeneous points and their (V,) shades."""
+        lights = np.array([sun, view.matrix @ _FILL_FROM, view.matrix[:, 2], (0, 1, 0)])
         to_pixels = view.projection @ (skinning - view.position[:, None] * (0, 0, 0, 1))
-        lights = np.array([sun, view.matrix @ _FILL_FROM, view.matrix[:, 2], (0, 1, 0)]) @ skinning[..., :3]
-        points, shades = np.empty_like(self._vertices), np.empty(len(self._vertices))
-        _pose(self._vertices, self._normals, *self._influences, to_pixels, lights, points, shades)
-        return points, shades
+        key, fill, facing, up = self._skinned(self._normals, lights @ skinning * (1, 1, 1, 0)).T.astype(np.float32, "C")
+        rim = 1 - np.abs(facing)
+        light = 0.17 + 0.07 * up + 0.50 * _soft(key) + 0.30 * _soft(fill) + 0.10 * rim * rim * rim
+        return self._skinned(self._vertices, to_pixels), np.clip(light * _LEVELS, 1, _LEVELS - 2)
+
+    def _skinned(self, points: Array, transforms: Array) -> Array:
+        """(V, 3) points under the blend of their joints' (J, R, 4) transforms, as (V, R)."""
+        result = np.zeros((len(points), transforms.shape[1]))
+        _skin(result, points, *self._influences, transforms)
+        return result
 
 
 @compiled
-def _pose(
-    vertices: Array,
-    normals: Array,
-    joints: Array,
-    weights: Array,
-    to_pixels: Array,
-    lights: Array,
-    points: Array,
-    shades: Array,
-) -> None:
-    """Fill `points` and `shades`. Each joint has a (3, 4) `to_pixels`, and (4, 3) `lights` in its bind axes."""
-    for vertex in range(len(vertices)):
-        x = y = depth = key = fill = facing = up = 0.0
+def _skin(result: Array, points: Array, joints: Array, weights: Array, transforms: Array) -> None:
+    for vertex in range(len(points)):
+        x, y, z = points[vertex, 0], points[vertex, 1], points[vertex, 2]
         for place in range(joints.shape[1]):
             joint, weight = joints[vertex, place], weights[vertex, place]
             if weight == 0:
                 break
-            x += weight * (_dot(to_pixels, joint, 0, vertices, vertex) + to_pixels[joint, 0, 3])
-            y += weight * (_dot(to_pixels, joint, 1, vertices, vertex) + to_pixels[joint, 1, 3])
-            depth += weight * (_dot(to_pixels, joint, 2, vertices, vertex) + to_pixels[joint, 2, 3])
-            key += weight * _dot(lights, joint, 0, normals, vertex)
-            fill += weight * _dot(lights, joint, 1, normals, vertex)
-            facing += weight * _dot(lights, joint, 2, normals, vertex)
-            up += weight * _dot(lights, joint, 3, normals, vertex)
-        points[vertex, 0], points[vertex, 1], points[vertex, 2] = x, y, depth
-        # Both lights are broad, and reach a little way round a form.
-        key, fill, rim = max((key + 0.5) / 1.5, 0.0), max((fill + 0.5) / 1.5, 0.0), 1 - abs(facing)
-        light = 0.17 + 0.07 * up + 0.50 * key * key + 0.30 * fill * fill + 0.10 * rim * rim * rim
-        shades[vertex] = min(max(light * _LEVELS, 1.0), _LEVELS - 2.0)
+            for row in range(result.shape[1]):
+                turned = transforms[joint, row, 0] * x + transforms[joint, row, 1] * y + transforms[joint, row, 2] * z
+                result[vertex, row] += weight * (turned + transforms[joint, row, 3])
 
 
-@compiled
-def _dot(matrices: Array, joint: int, row: int, vectors: Array, vertex: int) -> float:
-    x, y, z = vectors[vertex, 0], vectors[vertex, 1], vectors[vertex, 2]
-    return matrices[joint, row, 0] * x + matrices[joint, row, 1] * y + matrices[joint, row, 2] * z
+def _soft(cosine: Array) -> Array:
+    """Light from a broad source, which reaches a little way round a form."""
+    return np.maximum((cosine + 0.5) / 1.5, 0) ** 2
 
 
 def _edges(triangles: Array) -> tuple[Array, Array]:

@@ -12,6 +12,7 @@ import numpy as np
 
 from aesop.arrays import Array
 from aesop.errors import AesopError
+from aesop.progress import with_progress
 from aesop.render.compiled import compiled
 
 MAX_WIDTH = 8192  # pixels; the most that H.264 players are expected to take
@@ -19,7 +20,7 @@ _BT709 = 1  # the code for HD video's primaries, transfer curve and matrix alike
 _MAX_RATE_DENOMINATOR = 1001  # keeps 29.97 and 23.976 exact
 _PAINTERS = min(os.cpu_count() or 1, 4)  # more threads would only queue for the GIL
 # x264's fastest preset, with those tools put back that buy the most quality for their time.
-_ENCODER = {"preset": "ultrafast", "x264-params": "deblock=1:cabac=1:8x8dct=1:subme=1"}
+_ENCODER = {"preset": "ultrafast", "x264-params": "deblock=1:8x8dct=1"}
 
 
 def write_video(
@@ -45,7 +46,7 @@ def _painted(picture: Callable[[int], Array], frames: range) -> Iterator[Array]:
     """The frames in order as YUV, drawn only a few ahead so that memory stays flat."""
     waiting: deque[Future[Array]] = deque()
     with ThreadPoolExecutor(_PAINTERS) as painters:
-        for frame in frames:
+        for frame in with_progress("video", frames, optional=True):
             waiting.append(painters.submit(lambda frame: to_yuv(picture(frame)), frame))
             if len(waiting) > _PAINTERS:
                 yield waiting.popleft().result()
