@@ -2,42 +2,66 @@
 
 import argparse
 import json
+import os
 from pathlib import Path
 
-import aesop
 from aesop.atomic import replacing
 from aesop.errors import AesopError
+from aesop.evaluation.settings import SECTIONS, USUAL_SHOTS, Settings
 
-_SECTIONS = ("reconstruction", "prompts", "described", "variety", "direction", "intensity", "joint")
+_USUAL_WORKERS = 4  # at most; each holds a model and the data set's index
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", type=Path, metavar="DATA", help="a folder made by `aesop data build`")
-    parser.add_argument("--model", type=Path, metavar="RUN", help="a run's folder (the shipped weights)")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="JSON")
-    parser.add_argument(
-        "--split", choices=("train", "val", "test"), default="test", help="whose motions to film (test)"
+    add = parser.add_argument
+    add("data", type=Path, metavar="DATA", help="a folder made by `aesop data build`")
+    add("--model", type=Path, metavar="RUN", help="a run's folder (the shipped weights)")
+    add("-o", "--output", type=Path, required=True, metavar="JSON", help="the report; its plot is written beside it")
+    add("--split", choices=("train", "val", "test"), help="whose shots and motions (test, or else val, or else train)")
+    add("--shots", type=_count, metavar="N", help=f"of the split's own shots, or all ({USUAL_SHOTS} at most)")
+    add("--repeats", type=int, default=Settings.repeats, metavar="N", help="sampling seeds (%(default)s)")
+    add("--described", type=Path, metavar="JSONL", help="labelled descriptions; its test rows are used")
+    add("--phase", metavar="NAME", help="the camera flow as it stood after base, dpa, matched or ipa")
+    add("--only", nargs="+", choices=SECTIONS, default=SECTIONS, metavar="SECTION", help="some of: %(choices)s")
+    add(
+        "--baselines",
+        action="store_true",
+        help="also score a follow rig and the training shot with the nearest caption",
     )
-    parser.add_argument("--repeats", type=int, default=2, metavar="N", help="shots for each test prompt (2)")
-    parser.add_argument("--described", type=Path, metavar="JSONL", help="labelled descriptions; its test rows are used")
-    parser.add_argument("--phase", metavar="NAME", help="the camera flow as it stood after base, dpa, matched or ipa")
-    parser.add_argument("--only", nargs="+", choices=_SECTIONS, default=_SECTIONS, help="these sections alone")
+    add(
+        "--workers",
+        type=int,
+        default=min(os.cpu_count() or 1, _USUAL_WORKERS),
+        metavar="N",
+        help="processes (%(default)s)",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
-    from aesop.corpus.dataset import Dataset, read_described
+    for option, most in (("repeats", 20), ("workers", 64)):
+        if not 1 <= getattr(args, option) <= most:
+            raise AesopError(f"--{option} must be from 1 to {most}, not {getattr(args, option)}")
+    if args.output.is_dir() or not args.output.parent.is_dir() or not os.access(args.output.parent, os.W_OK):
+        raise AesopError(f"cannot write {args.output}: it must be a file in a writable folder that exists")
+    if args.workers > 1:
+        os.environ.setdefault("OMP_NUM_THREADS", "1")  # the processes share the cores out, so their libraries must not
 
-    if not 1 <= args.repeats <= 20:
-        raise AesopError(f"--repeats must be from 1 to 20, not {args.repeats}")
-    if args.output.is_dir() or not args.output.parent.is_dir():
-        raise AesopError(f"cannot write {args.output}: it must be a file in a folder that exists")
-    data, described = Dataset(args.data), read_described(args.described, "test") if args.described else []
-
+    from aesop.evaluation.plots import plot_sweep
     from aesop.evaluation.report import evaluate
+    from aesop.evaluation.summary import summarise
 
-    model = aesop.load(args.model)
-    if args.phase:
-        model.parts.camera_flow = model.parts.load(f"phases/{args.phase}", model.parts.untrained("camera_flow"))
-    report = evaluate(model, data, args.split, args.repeats, described, args.only)
+    chosen = (args.split, tuple(args.only), args.repeats, args.shots, args.described, args.baselines)
+    report = evaluate(Settings(args.data, args.model, args.phase, *chosen), args.workers)
     with replacing(args.output) as scratch:
-        scratch.write_text(json.dumps(report, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+        scratch.write_text(json.dumps(report, indent=1, ensure_ascii=False, allow_nan=False) + "\n", encoding="utf-8")
+    print(summarise(report))
+    if sweep := report["finished"].get("sweep"):
+        plot = args.output.with_name(f"{args.output.stem}-sweep.png")
+        plot_sweep({report["model"]: sweep}, plot)
+        print(f"\nThe intensity sweep is plotted in {plot}.")
+
+
+def _count(text: str) -> int | str:
+    if text != "all" and not (text.isdecimal() and int(text) > 0):
+        raise argparse.ArgumentTypeError(f"must be a whole number above 0, or all, not {text!r}")
+    return text if text == "all" else int(text)

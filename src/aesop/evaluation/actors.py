@@ -2,56 +2,67 @@
 
 import random
 from collections import defaultdict
-from typing import Any
 
 import numpy as np
 
+from aesop.arrays import Array
 from aesop.body.actions import foot_slide, performed, support_slide
 from aesop.body.features import FPS
 from aesop.body.motion import Motion
 from aesop.camera.judge import judge
 from aesop.corpus.dataset import Dataset
-from aesop.evaluation.cases import PROMPTS, prompts
+from aesop.evaluation.cases import PROMPTS, Case, Motions, prompts
+from aesop.evaluation.crew import Crew
 from aesop.evaluation.obedience import stage_of
-from aesop.evaluation.tally import Shoot, Tally
-from aesop.progress import with_progress
+from aesop.request import Request
 
 _SECONDS = (4, 6, 8)
+_SLIDES = ("foot slide over real", "supporting foot's slide over real")
+_MOST_REAL = 300  # motions whose slide is measured
 
 
-def score_joint(generate: Shoot, data: Dataset, split: str, repeats: int) -> dict[str, Any]:
-    rng, tally = random.Random(0), Tally()
+def score_joint(crew: Crew, motions: Motions, rng: random.Random, real_slides: dict[str, Array]) -> None:
+    asked = motions.some([(action, text) for action, texts in PROMPTS["actions"].items() for text in texts] * 2, rng)
+    cameras = rng.choices(prompts("moves") + prompts("vocabulary"), k=len(asked))
+    seeds = [rng.getrandbits(32) for _ in asked]
+    actors = crew.model.perform([text for _, text in asked], rng.choices(_SECONDS, k=len(asked)), seeds)
+    cases = [
+        Case(actor, Request(prompt, seed=seed), brief)
+        for actor, (prompt, brief), seed in zip(actors, cameras, seeds, strict=True)
+    ]
+    shown, slides = [], defaultdict(list)
+    for actor, (action, _) in zip(actors, asked, strict=True):
+        shown.append(action in performed(actor))
+        slides[action].append(_slides(actor))
+    for tally, shots in crew.film(cases):
+        for (action, _), done, (_, brief), shot in zip(asked, shown, cameras, shots, strict=True):
+            tally.add("action performed", done)
+            tally.add(f"action performed: {action}", done)
+            tally.add_quality(shot, brief, "running" if action == "run" else "other")
+            if any(brief.parts):
+                tally.add("move made", judge(shot.camera, stage_of(shot), shot.aspect, brief)["move"])
+        for action in slides.keys() & real_slides.keys():
+            for name, made, real in zip(_SLIDES, np.mean(slides[action], axis=0), real_slides[action], strict=True):
+                if real > 0:
+                    tally.add(f"{name}: {action}", made / real, len(slides[action]))
+
+
+def measure_real_slides(data: Dataset, split: str) -> dict[str, Array]:
+    """The two mean slides of the recorded motions that show each action."""
+    recorded = [
+        index
+        for index, about in enumerate(data.motions)
+        if about["split"] == split and not about.get("mirrored") and not about.get("stitched")
+    ]
     slides = defaultdict(list)
-    cases = [(action, text) for action, texts in PROMPTS["actions"].items() for text in texts] * 2 * repeats
-    cameras = prompts("moves") + prompts("vocabulary")
-    for action, text in with_progress("actors", cases):
-        prompt, brief = rng.choice(cameras)
-        shot = generate(text, prompt, seconds=rng.choice(_SECONDS), seed=rng.getrandbits(32))
-        shown = action in performed(shot.actor)
-        tally.add("action performed", shown)
-        tally.add(f"action performed: {action}", shown)
-        slides[action].append(_slides(shot.actor))
-        tally.add_quality(shot, brief, "running" if action == "run" else "other")
-        if any(brief.parts):
-            tally.add("move made", judge(shot.camera, stage_of(shot), shot.aspect, brief)["move"])
-    for action, real in _real_slides(data, split).items():
-        if action in slides:
-            feet, support = np.mean(slides[action], axis=0) / np.mean(real, axis=0)
-            tally.add(f"foot slide over real: {action}", feet)
-            tally.add(f"supporting foot's slide over real: {action}", support)
-    return tally.report()
+    for index in random.Random(0).sample(recorded, min(len(recorded), _MOST_REAL)):
+        motion = Motion(data.positions[index].astype(float), FPS)
+        if actions := performed(motion):
+            measured = _slides(motion)
+            for action in actions:
+                slides[action].append(measured)
+    return {action: np.mean(each, axis=0) for action, each in slides.items()}
 
 
 def _slides(motion: Motion) -> tuple[float, float]:
     return foot_slide(motion), support_slide(motion)
-
-
-def _real_slides(data: Dataset, split: str) -> dict[str, list[tuple[float, float]]]:
-    """The foot slide of each real motion, under each action that it shows."""
-    slides = defaultdict(list)
-    for index, about in enumerate(data.motions):
-        if about["split"] == split and not about["mirrored"] and not about["stitched"]:
-            motion = Motion(data.positions[index].astype(float), FPS)
-            for action in performed(motion):
-                slides[action].append(_slides(motion))
-    return slides

@@ -1,9 +1,12 @@
 """What a model is tested on: held-out motions, and prompts worded apart from the corpus."""
 
+import math
 import random
 import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,11 +16,28 @@ from aesop.brief import Brief
 from aesop.camera.stage import Stage
 from aesop.corpus.dataset import Dataset
 from aesop.errors import AesopError
+from aesop.request import Request
 
 PROMPTS: dict[str, Any] = tomllib.loads(Path(__file__).with_name("prompts.toml").read_text(encoding="utf-8"))
 _SECONDS = (2, 12)
 _IN_PLACE = 0.5  # metres from the middle of the path
 _RUNNING = 2.0  # m/s
+_MOTIONS_FOR_EVERY_CASE = 200  # a split with fewer is given a smaller share of the cases
+
+T = TypeVar("T")
+
+
+class NoCasesError(AesopError):
+    """A split has nothing that a section could be measured on."""
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One shot to make. `brief` is what the prompt means; the model never sees it."""
+
+    motion: Motion
+    request: Request
+    brief: Brief = field(default_factory=Brief)
 
 
 def parse_brief(key: str) -> Brief:
@@ -60,7 +80,12 @@ class Motions:
             if Stage(motion.positions).travels
         ]
         if not self.groups:
-            raise AesopError(f"{data.folder} has no {split} motion of {_SECONDS[0]} s or more")
+            raise NoCasesError(f"no {split} motion lasts {_SECONDS[0]} s or more")
+
+    def some(self, cases: Sequence[T], rng: random.Random) -> list[T]:
+        """All of `cases`, or a random few where there are too few motions to be worth them all."""
+        count = math.ceil(len(cases) * sum(map(len, self.groups.values())) / _MOTIONS_FOR_EVERY_CASE)
+        return list(cases) if count >= len(cases) else rng.sample(cases, count)
 
     def draw(self, rng: random.Random, brief: Brief | None = None) -> tuple[str, Motion]:
         """A group and one of its motions. A tracking shot gets an actor who goes somewhere."""

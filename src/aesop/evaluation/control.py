@@ -1,57 +1,100 @@
 """The two things that pairs teach: direction and intensity."""
 
 import random
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from aesop.arrays import Array
 from aesop.brief import AXES, Brief
 from aesop.camera import measures as m
-from aesop.evaluation.cases import PROMPTS, Motions, prompts
+from aesop.camera.tags import ACTIVE
+from aesop.evaluation.cases import PROMPTS, Case, Motions, prompts
+from aesop.evaluation.crew import Crew
 from aesop.evaluation.obedience import stage_of
-from aesop.evaluation.tally import Shoot, Tally
-from aesop.progress import with_progress
+from aesop.evaluation.settings import SWEEP
+from aesop.request import Request
+from aesop.shot import Shot
 
-_SWEEP = np.linspace(0.5, 1.5, 11)
-_ACTIVE = 0.02  # m/s
+_DEFAULT = 5  # the place of intensity 1 in the sweep
 _EASING = 0.1  # the share at each end of a shot in which a move may be at rest
 _TRANSLATIONS = [m.DOLLY, m.TRUCK, m.PEDESTAL, m.ARC]
+_MOVING = 0.2  # metres of path
+_ROUNDING = 1e-6  # metres
 
 
-def score_direction(shoot: Shoot, motions: Motions, repeats: int) -> dict[str, Any]:
+def score_direction(crew: Crew, motions: Motions, rng: random.Random) -> None:
     """Trucks and dollies, each with its reverse on the same motion and seed. Standing still is wrong."""
-    rng, tally = random.Random(0), Tally()
+    cases, asked = [], []
     for axis, name in ((m.DOLLY, "dolly"), (m.TRUCK, "truck")):
-        for texts in list(zip(*(PROMPTS["moves"][move] for move in AXES[name]), strict=True)) * 2 * repeats:
+        for texts in motions.some(list(zip(*(PROMPTS["moves"][move] for move in AXES[name]), strict=True)) * 2, rng):
             motion, seed = motions.draw(rng)[1], rng.getrandbits(32)
-            for sign, text in zip((-1, 1), texts, strict=True):
-                shot = shoot(motion, text, seed=seed)
-                stage, ends = stage_of(shot), round(_EASING * len(motion))
-                steps = sign * m.net_moves(shot.camera, stage, m.follows(shot.camera, stage), len(motion) - 1)[:, axis]
-                tally.add("direction accuracy, frames", np.mean(steps[ends:-ends] * shot.fps > _ACTIVE))
-                tally.add("direction accuracy, shots", steps.sum() >= m.LEAST[axis])
-    return tally.report()
+            cases += [Case(motion, Request(text, seed=seed)) for text in texts]
+            asked += [(axis, -1), (axis, 1)]
+    for tally, shots in crew.film(cases):
+        for shot, (axis, sign) in zip(shots, asked, strict=True):
+            stage, ends = stage_of(shot), round(_EASING * len(shot.camera))
+            steps = sign * m.net_moves(shot.camera, stage, m.follows(shot.camera, stage), len(stage) - 1)[:, axis]
+            tally.add("direction accuracy, frames", np.mean(steps[ends:-ends] * shot.fps > ACTIVE))
+            tally.add("direction accuracy, shots", steps.sum() >= m.LEAST[axis])
 
 
-def score_intensity(shoot: Shoot, motions: Motions, repeats: int) -> dict[str, Any]:
-    rng, tally = random.Random(0), Tally()
+def score_intensity(crew: Crew, motions: Motions, rng: random.Random) -> None:
+    """The dial on test prompts that ask for a translation, by the path of the move alone."""
     moving = [text for text, brief in prompts("moves") if np.array(brief.directions())[0, _TRANSLATIONS].any()]
-    for text in with_progress("intensity", rng.choices(moving, k=20 * repeats)):
-        motion, seed = motions.draw(rng)[1], rng.getrandbits(32)
-        cameras = [shoot(motion, text, seed=seed, intensity=a) for a in _SWEEP]
-        stage = stage_of(cameras[0])
-        paths = np.array([m.path_length(m.move_path(s.camera, stage, m.follows(s.camera, stage))) for s in cameras])
-        tally.add("path never falls", (np.diff(paths) >= 0).all())
-        for a, path in zip(_SWEEP[::5], paths[::5], strict=True):
-            tally.add(f"path at {a:g} (m)", path)
-            if a != 1:
-                tally.add(f"median dial error at {a:g}", abs(path / max(paths[5], 1e-6) - a))
-    for intensity in (0, 0.5, 1.5, 2) * 3 * repeats:
-        text, seed = rng.choice(PROMPTS["vocabulary"]["carry=locked"]), rng.getrandbits(32)
-        tally.add(
-            "static stays still", m.is_still(shoot(motions.draw(rng)[1], text, seed=seed, intensity=intensity).camera)
+    for text in motions.some(rng.choices(moving, k=20), rng):
+        for tally, shots in crew.film(_swept(Case(motions.draw(rng)[1], Request(text, seed=rng.getrandbits(32))))):
+            paths = _move_lengths(shots)
+            tally.add("path never falls", _never_falls(paths))
+            for a, path in zip(SWEEP[::_DEFAULT], paths[::_DEFAULT], strict=True):
+                tally.add(f"path at {a:g} (m)", path)
+                if a != 1:
+                    tally.add(f"median dial error at {a:g}", abs(path / max(paths[_DEFAULT], _ROUNDING) - a))
+    for intensity in motions.some((0, 0.5, 1.5, 2) * 3, rng):
+        locked, seed = rng.choice(PROMPTS["vocabulary"]["carry=locked"]), rng.getrandbits(32)
+        text, brief = (
+            f"{rng.choice(PROMPTS['vocabulary']['carry=track view=side'])}, {rng.choice(moving)}",
+            Brief(carry="track", view="side"),
         )
-        text = f"{rng.choice(PROMPTS['vocabulary']['carry=track view=side'])}, {rng.choice(moving)}"
-        shot = shoot(motions.draw(rng, Brief(carry="track"))[1], text, seed=seed, intensity=intensity)
-        tally.add("out, tracking at any intensity", m.out_share(shot.camera, shot.actor.positions, shot.aspect))
-    return tally.report()
+        cases = [
+            Case(motions.draw(rng)[1], Request(locked, intensity, seed), Brief(carry="locked")),
+            Case(motions.draw(rng, brief)[1], Request(text, intensity, seed), brief),
+        ]
+        for tally, (static, tracking) in crew.film(cases):
+            tally.add("static stays still", m.is_still(static.camera))
+            tally.add(
+                "out, tracking at any intensity",
+                m.out_share(tracking.camera, tracking.actor.positions, tracking.aspect),
+            )
+
+
+def score_sweep(crew: Crew, cases: Sequence[Case]) -> None:
+    """The paper's sweep: the whole camera's travel, follow included, whatever the caption asks for."""
+    for case in cases:
+        for tally, shots in crew.film(_swept(case)):
+            paths = np.array([m.path_length(shot.camera.position) for shot in shots])
+            moves = _move_lengths(shots)
+            for a, shot, path, move in zip(SWEEP, shots, paths, moves, strict=True):
+                tally.add(f"path length at {a:g} (m)", path)
+                tally.add(f"net displacement at {a:g} (m)", m.path_length(shot.camera.position[[0, -1]]))
+                tally.add(f"path of the move at {a:g} (m)", move)
+            tally.add("path never falls", _never_falls(paths))
+            if paths[_DEFAULT] >= _MOVING:
+                tally.add("path never falls, moving cameras", _never_falls(paths))
+            if moves[_DEFAULT] >= _MOVING:
+                tally.add("path of the move never falls", _never_falls(moves))
+
+
+def _swept(case: Case) -> list[Case]:
+    return [replace(case, request=replace(case.request, intensity=a)) for a in SWEEP]
+
+
+def _move_lengths(shots: Sequence[Shot]) -> Array:
+    """Metres of path without the follow, for shots of one actor."""
+    stage = stage_of(shots[0])
+    return np.array([m.path_length(m.move_path(s.camera, stage, m.follows(s.camera, stage))) for s in shots])
+
+
+def _never_falls(paths: Array) -> bool:
+    return bool((np.diff(paths) > -_ROUNDING).all())

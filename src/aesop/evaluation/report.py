@@ -1,52 +1,88 @@
-"""A model's whole report."""
+"""A model's whole report: every section at every seed, shared among processes."""
 
-import random
-from collections.abc import Collection
-from functools import partial
+import multiprocessing
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import cache, partial
+from itertools import chain
 from typing import Any
 
-import numpy as np
-
-from aesop.camera.measures import turn_between
-from aesop.corpus.dataset import Dataset
-from aesop.evaluation.actors import score_joint
-from aesop.evaluation.cases import Motions
-from aesop.evaluation.control import score_direction, score_intensity
-from aesop.evaluation.obedience import score_described, score_prompts, score_variety
-from aesop.evaluation.tally import Tally
-from aesop.model import Model
-from aesop.training.examples import ShotEncoder
+from aesop.evaluation.bench import AUTOENCODED, Bench
+from aesop.evaluation.crew import FINISHED, RAW
+from aesop.evaluation.settings import MEASURED_ONCE, Settings
+from aesop.evaluation.tally import Tally, pooled
+from aesop.progress import with_progress
 
 FORMAT, VERSION = "aesop-report", 1
+NOT_COMPARABLE = (
+    "FDC, the CLaTr score, PRDC, FD-TMR and the TMR score come from small evaluators trained on this data set's train "
+    "split, not from the published CLaTr and TMR. They do not compare with the paper's figures."
+)
+_LONGEST = ("directing", "joint-task")
+
+Job = tuple[str, int]  # a section and a seed
 
 
-def evaluate(
-    model: Model, data: Dataset, split: str, repeats: int, described: list[dict[str, Any]], sections: Collection[str]
-) -> dict[str, Any]:
-    """The named sections, each with the finish and without. The number of shots grows with `repeats`."""
-    motions = Motions(data, split)
-    report: dict[str, Any] = {"format": FORMAT, "version": VERSION, "model": model.parts.config.name, "split": split}
-    if "reconstruction" in sections:
-        report["reconstruction"] = _score_reconstruction(model, data, split, repeats)
-    for name, raw in (("finished", False), ("raw", True)):
-        shoot = partial(model.camera, raw=raw)
-        scores = {
-            "prompts": partial(score_prompts, shoot, motions, repeats),
-            "described": partial(score_described, shoot, motions, described, (repeats + 1) // 2),
-            "variety": partial(score_variety, shoot, motions, repeats),
-            "direction": partial(score_direction, shoot, motions, repeats),
-            "intensity": partial(score_intensity, shoot, motions, repeats),
-            "joint": partial(score_joint, partial(model.generate, raw=raw), data, split, repeats),
-        }
-        report[name] = {section: score() for section, score in scores.items() if section in sections}
+def evaluate(settings: Settings, workers: int = 1) -> dict[str, Any]:
+    """Figures by who made the shots, then section, then measure. They do not depend on the number of `workers`."""
+    bench = Bench(settings)
+    sections = [section for section in dict.fromkeys(settings.sections) if section != "described" or bench.described]
+    jobs = [
+        (section, seed) for section in sections for seed in range(1 if section in MEASURED_ONCE else settings.repeats)
+    ]
+    jobs.sort(key=lambda job: job[0] not in _LONGEST)  # so that no worker is left alone with one at the end
+    waiting = [job for job in jobs if bench.evaluators_for(job[0])]
+    ready = [job for job in jobs if job not in waiting]
+    seeds: dict[tuple[str, str], list[Tally]] = defaultdict(list)
+    with _workers(bench, min(workers, len(jobs))) as start:
+        begun = start(ready)  # these run while the evaluators train
+        for kind in sorted({kind for section in sections for kind in bench.evaluators_for(section)}):
+            bench.evaluators.train(kind)
+        for (section, _), by_maker in zip(
+            with_progress("measuring", ready + waiting), chain(begun, start(waiting)), strict=True
+        ):
+            for maker, tally in by_maker.items():
+                seeds[maker, section].append(tally)
+
+    report: dict[str, Any] = {
+        "format": FORMAT,
+        "version": VERSION,
+        "model": bench.model.parts.config.name,
+        "phase": settings.phase,
+        "source": bench.data.about.get("source"),
+        "split": bench.split,
+        "seeds": settings.repeats,
+        "note": NOT_COMPARABLE,
+        "left_out": {},
+        FINISHED: {},
+        RAW: {},
+    }
+    for (maker, section), tallies in seeds.items():
+        report["left_out"] |= {f"{section}: {name}": why for tally in tallies for name, why in tally.left_out.items()}
+        if (maker, section) == (AUTOENCODED, "reconstruction"):
+            report[section] = pooled(tallies)
+        else:
+            report.setdefault(maker, {})[section] = pooled(tallies)
     return report
 
 
-def _score_reconstruction(model: Model, data: Dataset, split: str, repeats: int) -> dict[str, Any]:
-    shots, tally, encoder = data.split(data.shots, split), Tally(), ShotEncoder(model.parts, data)
-    for shot in random.Random(0).sample(shots, min(len(shots), 200 * repeats)):
-        camera = data.camera(shot)
-        decoded = encoder.reconstruct(data.shots[shot], camera)[0]
-        tally.add("camera position error (m)", np.linalg.norm(decoded.position - camera.position, axis=1).mean())
-        tally.add("camera rotation error (°)", np.degrees(turn_between(decoded.matrix, camera.matrix).mean()))
-    return tally.report()
+@contextmanager
+def _workers(bench: Bench, count: int) -> Iterator[Callable[[list[Job]], Iterable[dict[str, Tally]]]]:
+    """Yield a function that starts some jobs, and gives their results in order."""
+    if count <= 1:
+        yield lambda jobs: (bench.measure(*job) for job in jobs)
+        return
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"))
+    try:
+        yield partial(pool.map, partial(_measure, bench.settings))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_bench_of_this_worker = cache(Bench)
+
+
+def _measure(settings: Settings, job: Job) -> dict[str, Tally]:
+    return _bench_of_this_worker(settings).measure(*job)

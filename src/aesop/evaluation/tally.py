@@ -1,7 +1,7 @@
 """Collecting per-shot measures into a report."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,17 +10,19 @@ from aesop.brief import OPEN, Brief
 from aesop.camera import measures as m
 from aesop.shot import Shot
 
-# A model's `camera`, with `raw` already chosen.
-Shoot = Callable[..., Shot]
 _SMOOTHNESS_FROM = 2.0  # seconds
 
 
 class Tally:
     def __init__(self) -> None:
         self.values: dict[str, list[float]] = defaultdict(list)
+        self.cases: Counter[str] = Counter()
+        self.left_out: dict[str, str] = {}  # the reason for each measure that could not be taken
 
-    def add(self, name: str, value: float | np.bool_) -> None:
+    def add(self, name: str, value: float | np.bool_, cases: int = 1) -> None:
+        """One case's value, or a figure over a whole set of `cases`."""
         self.values[name].append(float(value))
+        self.cases[name] += cases
 
     def add_quality(self, shot: Shot, brief: Brief, group: str) -> None:
         """Framing and smoothness, over the shots for which each is defined."""
@@ -41,7 +43,17 @@ class Tally:
 
     def report(self) -> dict[str, Any]:
         """The mean of each measure, or the median where its name says so, and the number of cases."""
-        return {
-            name: {"value": round(float((np.median if "median" in name else np.mean)(values)), 4), "n": len(values)}
-            for name, values in sorted(self.values.items())
-        }
+        return pooled([self])
+
+
+def pooled(tallies: Sequence[Tally]) -> dict[str, Any]:
+    """A report over the tallies of several seeds. `spread` is the standard deviation of the seeds' own figures."""
+    report = {}
+    for name in sorted({name for tally in tallies for name in tally.values}):
+        middle = np.median if "median" in name else np.mean
+        seeds = [tally.values[name] for tally in tallies if name in tally.values]
+        value, cases = float(middle(np.concatenate(seeds))), sum(tally.cases[name] for tally in tallies)
+        report[name] = {"value": round(value, 4), "n": cases}
+        if len(seeds) > 1:
+            report[name]["spread"] = round(float(np.std([middle(each) for each in seeds], ddof=1)), 4)
+    return report

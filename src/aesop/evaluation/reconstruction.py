@@ -1,0 +1,51 @@
+"""A data set's shots after a trip through the autoencoders: the best that the flows could do."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+
+from aesop.arrays import GROUND, turn_about_y
+from aesop.body import skeleton as sk
+from aesop.body.features import FPS, features_to_positions, heading
+from aesop.body.motion import Motion
+from aesop.camera.measures import jerk, turn_between
+from aesop.camera.rig import rig_to_camera
+from aesop.camera.stage import Stage
+from aesop.evaluation.obedience import stage_of
+from aesop.evaluation.references import Reference
+from aesop.evaluation.tally import Tally
+from aesop.shot import Shot
+from aesop.training.examples import ShotEncoder
+
+
+def with_decoded_camera(encoder: ShotEncoder, reference: Reference) -> Shot:
+    """The reconstructed camera, about the true actor."""
+    return replace(reference.shot, camera=encoder.reconstruct(reference.setup, reference.shot.camera)[0])
+
+
+@torch.inference_mode()
+def wholly_decoded(encoder: ShotEncoder, reference: Reference) -> Shot:
+    """The reconstructed actor, who starts where the true one does, and the reconstructed camera about them."""
+    setup, true, codec = reference.setup, reference.shot.actor.positions, encoder.parts.codec
+    features = encoder.parts.human_autoencoder.decode(encoder.human(setup.window))[0, : len(true)]
+    positions = turn_about_y(features_to_positions(features.double().cpu().numpy()), heading(true[:1])[0])
+    stage, frame = Stage(positions + true[0, sk.PELVIS] * GROUND), (setup.aspect, setup.take_frames)
+    # A rig counts from the stage's heading, which could jump for an actor on the border of travelling.
+    true_stage = stage_of(reference.shot)
+    stage.heading = true_stage.heading
+    rows = codec.encode(with_decoded_camera(encoder, reference).camera, setup.traits, true_stage, *frame)
+    return Shot(rig_to_camera(codec.decode(rows, stage, *frame), stage), Motion(stage.positions, FPS), setup.aspect)
+
+
+def score_reconstruction(tally: Tally, encoder: ShotEncoder, references: Sequence[Reference]) -> None:
+    for reference in references:
+        true, camera = reference.shot, with_decoded_camera(encoder, reference).camera
+        missed = camera.position - true.camera.position
+        tally.add("camera position error (m)", np.linalg.norm(missed, axis=1).mean())
+        tally.add("camera rotation error (°)", np.degrees(turn_between(camera.matrix, true.camera.matrix).mean()))
+        tally.add("camera jerk error (m/s³)", jerk(replace(camera, position=missed), FPS))
+        missed = wholly_decoded(encoder, reference).actor.positions - true.actor.positions
+        tally.add("human MPJPE (m)", np.linalg.norm(missed, axis=-1).mean())
+        tally.add("human MPJPE, root-aligned (m)", np.linalg.norm(missed - missed[:, [sk.PELVIS]], axis=-1).mean())

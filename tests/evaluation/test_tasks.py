@@ -1,0 +1,100 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from aesop.arrays import turn_about_y
+from aesop.body.motion import Motion
+from aesop.brief import Brief
+from aesop.camera import measures as m
+from aesop.camera.judge import judge
+from aesop.camera.track import Camera
+from aesop.evaluation import tasks
+from aesop.evaluation.baselines import NearestShot, follow_rig
+from aesop.evaluation.cases import Case, parse_brief
+from aesop.evaluation.evaluators import Evaluators
+from aesop.evaluation.obedience import stage_of
+from aesop.evaluation.references import draw_references
+from aesop.evaluation.tally import Tally
+from aesop.request import Request
+
+
+@pytest.fixture(scope="module")
+def references(filmed_walks):
+    return draw_references(filmed_walks, "test", 64)
+
+
+@pytest.fixture(scope="module")
+def embedder(filmed_walks):
+    evaluators = Evaluators(filmed_walks)
+    evaluators.train("camera")
+    return evaluators.load("camera")
+
+
+def scores(shots, references, embedder=None):
+    tally = Tally()
+    tasks.score_cameras(tally, shots, references, embedder)
+    tasks.score_distances(tally, shots, references)
+    return {name: figure["value"] for name, figure in tally.report().items()}
+
+
+def test_references_score_perfectly_against_themselves(references, embedder):
+    found = scores([each.shot for each in references], references, embedder)
+    assert {found[name] for name in ("FDC", "r-FPD", "out", "ADE (m)", "FDE (m)", "rotation error (°)")} == {0}
+    assert {found[name] for name in ("caption F1", "move F1", "direction accuracy", "precision", "recall")} == {1}
+
+
+def test_the_evaluator_finds_unseen_captions_well_above_chance(references, embedder):
+    assert scores([each.shot for each in references], references, embedder)["camera retrieval, top 3"] > 2 * 3 / 32
+
+
+def test_a_known_offset_and_turn_are_measured(references):
+    def moved(shot):
+        yaw, pitch, roll = shot.camera.angles
+        position = shot.camera.position + np.array([0.3, 0.4, 0])
+        return replace(shot, camera=Camera.from_angles(position, yaw + np.radians(10), pitch, roll, shot.camera.fov_y))
+
+    found = scores([moved(each.shot) for each in references], references)
+    assert [found[name] for name in ("ADE (m)", "FDE (m)", "rotation error (°)")] == pytest.approx([0.5, 0.5, 10])
+
+
+def test_turning_the_whole_scene_changes_only_the_distances(references):
+    def turned(shot):
+        yaw, pitch, roll = shot.camera.angles
+        camera = Camera.from_angles(turn_about_y(shot.camera.position, 2), yaw + 2, pitch, roll, shot.camera.fov_y)
+        return replace(shot, camera=camera, actor=Motion(turn_about_y(shot.actor.positions, 2), shot.fps))
+
+    found = scores([turned(each.shot) for each in references], references)
+    assert found["ADE (m)"] > 1
+    assert [found[name] for name in ("rotation error (°)", "r-FPD", "caption F1")] == pytest.approx([0, 0, 1])
+
+
+def test_standing_still_is_the_wrong_direction(references):
+    still = [replace(r.shot, camera=r.shot.camera[np.zeros(len(r.shot.camera), int)]) for r in references]
+    assert scores(still, references)["direction accuracy"] == 0
+
+
+def test_stored_tags_take_the_place_of_measured_ones(references):
+    shifted = [replace(each, stored_tags=(each.tags[:-1] + 1) % 27) for each in references]
+    assert scores([each.shot for each in references], shifted)["caption F1"] == 0
+
+
+@pytest.mark.parametrize(
+    "key",
+    ["size=close", "size=wide view=side", "carry=track view=back", "angle=high placement=left", "target=feet"],
+)
+def test_the_follow_rig_is_set_up_as_asked(references, key):
+    brief, actor = parse_brief(key), max((each.shot.actor for each in references), key=len)
+    shot = follow_rig(Case(actor, Request("anything"), brief))
+    assert all(judge(shot.camera, stage_of(shot), shot.aspect, brief).values())
+    assert m.out_share(shot.camera, actor.positions, shot.aspect) == 0
+
+
+def test_replaying_a_training_caption_on_its_own_actor_gives_its_shot_back(filmed_walks, embedder):
+    nearest, references = NearestShot(filmed_walks, embedder), draw_references(filmed_walks, "train", 40)
+    references = [r for r in references if len(r.shot.actor) >= 50 and len(r.setup.caption) > 40]
+    assert references
+    for case, reference in zip(tasks.task_cases(references, random.Random(0)), references, strict=True):
+        replayed = nearest(replace(case, brief=Brief()), finished=False)
+        assert np.abs(replayed.camera.position - reference.shot.camera.position).max() < 0.03
