@@ -1,3 +1,4 @@
+import runpy
 from pathlib import Path
 
 import pytest
@@ -14,3 +15,15 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the third-party data in ../shared/data is absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def write_pulpmotion():
+    """A function that writes a small folder in PulpMotion's layout, and returns what each clip holds."""
+    return runpy.run_path(str(Path(__file__).parent / "corpus" / "pulp_folder.py"))["write_folder"]
+
+
+@pytest.fixture(scope="session")
+def write_clip():
+    """A function that writes a one-layer CLIP with random weights, as a Hugging Face repository holds it."""
+    return runpy.run_path(str(Path(__file__).parent / "text" / "random_clip.py"))["write_clip"]

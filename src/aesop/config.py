@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 from aesop.atomic import replacing
 from aesop.errors import AesopError
@@ -11,6 +11,7 @@ from aesop.networks.autoencoder import AutoencoderConfig
 from aesop.networks.flow import FlowConfig
 from aesop.networks.reader import ReaderConfig
 from aesop.networks.sampler import SamplerConfig
+from aesop.text import MINILM
 
 FORMAT, VERSION = "aesop-model", 1
 
@@ -27,7 +28,7 @@ class ModelConfig:
     reader: ReaderConfig | None = None  # turns text features into the brief that a cued camera flow is told
     codec: str = "paper"  # one of `CODECS`
     shake_gain: float = 1.0  # a small flow in few steps makes less shake than it was shown
-    text_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    text_encoder: str = MINILM  # as `load_encoder` takes it
     text_width: int = 384
 
     @property
@@ -35,12 +36,15 @@ class ModelConfig:
         return self.human_autoencoder.stride
 
 
-_SECTIONS: dict[str, Any] = {
-    "autoencoder": AutoencoderConfig,
-    "flow": FlowConfig,
-    "sampler": SamplerConfig,
-    "reader": ReaderConfig,
-}
+def from_plain(kind: Any, value: Any) -> Any:
+    """Settings of the type `kind` from JSON. A field that was added since they were stored takes its default."""
+    if isinstance(value, list):
+        return tuple(from_plain(None, each) for each in value)
+    if not isinstance(value, dict):
+        return value
+    kind = next(iter(get_args(kind)), kind)  # of `Kind | None`
+    kinds = get_type_hints(kind)
+    return kind(**{name: from_plain(kinds[name], each) for name, each in value.items()})
 
 
 def write_config(folder: Path, config: ModelConfig) -> None:
@@ -55,10 +59,7 @@ def read_config(folder: Path) -> ModelConfig:
     try:
         stored = json.loads(path.read_bytes())
         if (stored["format"], stored["version"]) == (FORMAT, VERSION):
-            return ModelConfig(**{
-                key: _SECTIONS[key.split("_")[-1]](**value) if isinstance(value, dict) else value
-                for key, value in stored["model"].items()
-            })  # fmt: skip
+            return from_plain(ModelConfig, dict(stored["model"]))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise AesopError(f"{path} does not describe an aesop model ({error!r})") from error
     raise AesopError(f"{path} is not version {VERSION} of the {FORMAT} format; a newer aesop may read it")

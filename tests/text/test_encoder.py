@@ -5,6 +5,8 @@ import sys
 import numpy as np
 import pytest
 
+import aesop
+from aesop import parts
 from aesop.errors import AesopError
 from aesop.text.cache import cached_features
 from aesop.text.encoder import MAX_TOKENS
@@ -46,7 +48,18 @@ def test_the_cache_encodes_each_text_once(encoder, tmp_path, monkeypatch):
     np.testing.assert_allclose(first["pan left"], encoder.encode(["pan left"])[0], atol=0.02)
     encode, asked = encoder.encode, []
     monkeypatch.setattr(encoder, "encode", lambda texts: asked.extend(texts) or encode(texts))
-    second = cached_features(encoder, ["zoom in", "tilt up slowly"], tmp_path)
-    assert asked == ["zoom in"]
-    assert set(second) == {"zoom in", "tilt up slowly"}
+    second = cached_features(encoder, ["tilt up slowly", "pan left"], tmp_path)
+    assert not asked and set(second) == {"pan left", "tilt up slowly"}
     np.testing.assert_array_equal(second["tilt up slowly"], first["tilt up slowly"])
+    assert set(cached_features(encoder, ["zoom in"], tmp_path)) == set(asked) == {"zoom in"}
+
+
+def test_a_model_remembers_recent_prompts_up_to_a_limit(encoder, monkeypatch):
+    monkeypatch.setattr(parts, "_REMEMBERED_TEXTS", 2)
+    encode, asked = encoder.encode, []
+    monkeypatch.setattr(encoder, "encode", lambda texts: asked.extend(texts) or encode(texts))
+    shipped = aesop.load().parts
+    shipped.text_encoder, shipped.known_text = encoder, {"known": np.ones((3, 384))}
+    for texts in (["pan", "known", "pan"], ["tilt"], ["pan"], ["zoom"], ["pan", "tilt"]):
+        assert len(shipped.text_features(texts)) == len(texts)
+    assert asked == ["pan", "tilt", "zoom", "tilt"]

@@ -1,12 +1,15 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file
 
 from aesop.errors import AesopError
-from aesop.training import loop
+from aesop.training import loop, processes
 from aesop.training.batches import Batches
+from aesop.training.flow_matching import own_noise
 from aesop.training.presets import PRESETS
 from aesop.training.schedule import Schedule
 
@@ -42,6 +45,36 @@ def test_a_run_stopped_by_a_kill_or_a_nan_resumes_to_the_same_weights(tmp_path, 
     )
     assert steps == [7, 8, 9, 10, 11]
     assert all(torch.equal(a, b) for a, b in zip(whole.parameters(), resumed.parameters(), strict=True))
+
+
+def test_a_nan_gradient_stops_training_before_it_reaches_the_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
+    model, loss = task()
+
+    def with_a_kink(step, rng):
+        return loss(step, rng) + (0 * model[0].bias.sum() + (step != 3)).sqrt()
+
+    with pytest.raises(AesopError, match="gradient is nan at step 3"):
+        loop.fit(model, with_a_kink, SCHEDULE, tmp_path / "fit.safetensors")
+    saved = load_file(tmp_path / "fit.safetensors")
+    assert saved["step"] == 3 and all(value.isfinite().all() for value in saved.values())
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+def test_processes_share_a_batch_out_without_parting_a_pair(monkeypatch, count):
+    for batch in range(8, 30):
+        shares = []
+        for number in range(count):
+            stand_in = SimpleNamespace(num_processes=count, process_index=number)
+            monkeypatch.setattr(processes, "accelerator", lambda stand_in=stand_in: stand_in)
+            shares.append(range(batch)[processes.own_rows(batch)])
+        assert [row for share in shares for row in share] == list(range(batch))
+        assert all(share[0] % 2 == 0 for share in shares)
+
+
+def test_the_rows_of_a_pair_share_their_noise():
+    noise = own_noise(np.random.default_rng(0), np.array([5, 5, 7]), np.array([0, 0, 2]), 4)
+    assert (noise[0] == noise[1]).all() and noise[0, :5].all() and (noise[2] != noise[0]).all()
 
 
 @pytest.mark.parametrize("muon", [False, True])

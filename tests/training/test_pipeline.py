@@ -2,32 +2,12 @@
 
 import json
 import shutil
-from dataclasses import replace
 
-import numpy as np
 import pytest
 
 import aesop
 from aesop.cli import main
 from aesop.corpus.dataset import Dataset
-from aesop.training.presets import PRESETS
-from aesop.training.run import Run
-from aesop.training.stages import PHASES, train
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("pipeline")
-    (folder / "source").mkdir()
-    clips = [{"file": "broken.bvh"}]
-    (folder / "source" / "broken.bvh").write_text("HIERARCHY\nROOT")
-    for number, walking in enumerate((1, 0.5, 0, 0.8)):
-        np.save(folder / "source" / f"{number}.npy", aesop.example_motion(4, 20, walking).positions)
-        clips.append({"file": f"{number}.npy", "label": "walk", "split": "test" if number == 3 else "train"})
-    (folder / "source" / "clips.jsonl").write_text("\n".join(map(json.dumps, clips)))
-    assert main(["data", "build", str(folder / "source"), "-o", str(folder / "data")]) == 0
-    assert main(["train", str(folder / "data"), "--preset", "tiny", "-o", str(folder / "run")]) == 0
-    return folder
 
 
 def test_the_set_is_mirrored_captioned_and_keeps_its_splits_apart(folder):
@@ -53,22 +33,10 @@ def test_training_again_redoes_only_what_is_missing_and_ends_the_same(folder, tm
     assert (run / "camera_flow.safetensors").read_bytes() == (folder / "run" / "camera_flow.safetensors").read_bytes()
 
 
-def test_the_paper_preset_runs_every_phase_at_a_small_size(folder, tmp_path):
-    paper = PRESETS["paper"]
-    flows = {name: replace(getattr(paper.model, name), layers=1, width=16) for name in ("human_flow", "camera_flow")}
-    schedules = {name: getattr(paper, name) for name in ("human_autoencoder", "camera_autoencoder", "human_flow")}
-    phases = {name: getattr(paper, name) for name in ("base", "dpa", "ipa")}
-    small = replace(
-        paper,
-        model=replace(paper.model, **flows),
-        **{name: replace(schedule, steps=2, batch=4) for name, schedule in schedules.items()},
-        **{name: replace(phase, schedule=replace(phase.schedule, steps=2, batch=8)) for name, phase in phases.items()},
-    )
-    run = Run(Dataset(folder / "data"), small, tmp_path)
-    train(run)
-    train(run, ["matched"])
-    assert all(run.parts.path(f"phases/{name}").exists() for name in PHASES)
-    assert len(aesop.load(tmp_path).generate("a person walks", "push in", seconds=1).camera) == 25
+def test_another_text_encoder_serves_training_and_generation(tiny, tmp_path, write_clip):
+    assert main(tiny(tmp_path / "run", "--text-encoder", str(write_clip(tmp_path / "clip")), "--steps", "2")) == 0
+    model = aesop.load(tmp_path / "run")
+    assert model.parts.config.text_width == 16 and len(model.generate("walks", "pushes in", seconds=1).camera) == 25
 
 
 def test_evaluate_reports_with_and_without_the_finish(folder, tmp_path):
@@ -94,6 +62,13 @@ def test_data_pairs_prints_what_each_check_kept(folder, capsys):
         ("train {0}/source -o {0}/other", "not a data set"),
         ("train {0}/data -o {0}/source", "not a run"),
         ("train {0}/data -o {0}/run --preset paper", "another preset"),
+        ("train {0}/data -o {0}/run --preset tiny --steps 5", "another preset"),
+        ("train {0}/data -o {0}/other --steps 0", "steps must be"),
+        ("train {0}/data -o {0}/other --from {0}/source", "not a model"),
+        ("train {0}/data -o {0}/other --from shipped --preset tiny", "not allowed"),
+        ("train {0}/data -o {0}/other --text-encoder {0}/source", "no config.json"),
+        ("train {0}/data -o {0}/other --text-encoder ./no/such/folder", "neither a folder"),
+        ("data build {0}/source -o {0}/other --splits pure", "for PulpMotion"),
         ("train {0}/data -o {0}/run --preset tiny --only nothing", "no stage"),
         ("evaluate {0}/data -o {0}/report.json --split val", "no val motion"),
     ],
@@ -101,4 +76,4 @@ def test_data_pairs_prints_what_each_check_kept(folder, capsys):
 def test_bad_input_gets_one_line(folder, capsys, words, cause):
     assert main([word.format(folder) for word in words.split()]) == 1
     message = capsys.readouterr().err
-    assert cause in message and message.count("\n") == 1
+    assert cause in message and message.count("\n") == 1 and not (folder / "other").exists()

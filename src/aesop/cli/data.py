@@ -1,7 +1,7 @@
 """`aesop data`."""
 
 import argparse
-from collections import Counter
+from functools import cache
 from pathlib import Path
 
 from aesop.cli.train import PRESET_NAMES
@@ -10,13 +10,14 @@ from aesop.errors import AesopError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
-    build = actions.add_parser("build", help="clean motions, and synthesise and caption shots of them")
+    build = actions.add_parser("build", help="make a data set of motion files, shot files or PulpMotion")
     build.set_defaults(action=_build)
-    build.add_argument("source", type=Path, metavar="SOURCE", help="a folder of motion files with a clips.jsonl")
+    build.add_argument("source", type=Path, metavar="SOURCE", help="a folder of motion and shot files, or PulpMotion")
     build.add_argument("-o", "--output", type=Path, required=True, metavar="DATA", help="a new folder")
-    build.add_argument("--shots", type=float, default=11, metavar="N", help="shots of an 8 s motion (11)")
+    build.add_argument("--shots", type=float, metavar="N", help="synthesised shots of an 8 s motion (11 or more)")
     build.add_argument("--shakes", type=Path, metavar="JSON", help="recorded camera shake (smoothed noise)")
     build.add_argument("--described", type=Path, metavar="JSONL", help="labelled descriptions of real footage")
+    build.add_argument("--splits", choices=("paper", "mixed", "pure"), help="which of PulpMotion's lists (paper)")
     build.add_argument("--seed", type=int, default=0, metavar="N")
     pairs = actions.add_parser("pairs", help="count the sources that each check on direction and intensity pairs keeps")
     pairs.set_defaults(action=_pairs)
@@ -30,18 +31,15 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _build(args: argparse.Namespace) -> None:
-    from aesop.body.features import FPS
+    import aesop
     from aesop.corpus.build import build
+    from aesop.corpus.summary import summary
 
-    if not 1 <= args.shots <= 1000:
-        raise AesopError(f"--shots must be from 1 to 1000, not {args.shots:g}")
-    data = build(
-        args.source, args.output, shots=args.shots, shakes=args.shakes, described=args.described, seed=args.seed
-    )
-    for split, motions in Counter(motion["split"] for motion in data.motions).items():
-        frames = data.positions.lengths[[motion["split"] == split for motion in data.motions]].sum()
-        shots, actions = (len(data.split(items, split)) for items in (data.shots, data.actions))
-        print(f"{split}: {motions:,} motions ({frames / FPS / 60:,.1f} min), {shots:,} shots, {actions:,} actions")
+    if args.shots is not None and not (args.shots == 0 or 1 <= args.shots <= 1000):
+        raise AesopError(f"--shots must be 0 or from 1 to 1000, not {args.shots:g}")
+    shipped = cache(aesop.load)  # only a shot file with a prompt needs it
+    options = {name: getattr(args, name) for name in ("shots", "shakes", "described", "splits", "seed")}
+    print(summary(build(args.source, args.output, read=lambda prompt: shipped().parts.read(prompt), **options)))
     print(f"`aesop data pairs {args.output}` counts the direction and intensity pairs that training will make.")
 
 

@@ -6,27 +6,48 @@ from pathlib import Path
 from aesop.errors import AesopError
 
 PRESET_NAMES = ("tiny", "compact", "paper")
+_RANGES = {"seed": (0, 2**32 - 1), "steps": (1, 10**8), "batch": (8, 65_536)}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", type=Path, metavar="DATA", help="a folder made by `aesop data build`")
-    parser.add_argument("--preset", choices=PRESET_NAMES, default="compact", help="sizes and schedules (compact)")
+    origin = parser.add_mutually_exclusive_group()
+    origin.add_argument("--preset", choices=PRESET_NAMES, help="sizes and schedules of a new model (compact)")
+    origin.add_argument("--from", dest="start", metavar="MODEL", help="fine-tune the camera of `shipped` or of a run")
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="RUN", help="a new folder, or a run to resume"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N")
     parser.add_argument("--only", nargs="+", default=(), metavar="STAGE", help="train these stages and no others")
+    parser.add_argument("--steps", type=int, metavar="N", help="steps of every stage, as for a trial (the preset's)")
+    parser.add_argument("--batch", type=int, metavar="N", help="clips in a step, over all processes (the preset's)")
+    parser.add_argument("--text-encoder", metavar="NAME|DIR", help="a CLIP model or MiniLM (the preset's)")
+    parser.add_argument("--bf16", action="store_true", help="compute every flow in bfloat16")
 
 
 def run(args: argparse.Namespace) -> None:
     from aesop.corpus.dataset import Dataset
 
-    if not 0 <= args.seed < 2**32:
-        raise AesopError(f"seed must be from 0 to {2**32 - 1}, not {args.seed}")
+    for name, (low, high) in _RANGES.items():
+        if (value := getattr(args, name)) is not None and not low <= value <= high:
+            raise AesopError(f"{name} must be from {low} to {high}, not {value}")
+    if args.start and args.text_encoder:
+        raise AesopError("a fine-tuned model keeps its text encoder, so --text-encoder does not go with --from")
     data = Dataset(args.data)
 
-    from aesop.training.presets import PRESETS
+    from aesop.training.processes import accelerator
+    from aesop.training.recipe import Recipe
+    from aesop.training.record import preset_for
     from aesop.training.run import Run
     from aesop.training.stages import train
 
-    train(Run(data, PRESETS[args.preset], args.output, args.seed), args.only)
+    start, encoder = args.start or None, args.text_encoder or None
+    recipe = Recipe(
+        None if start else args.preset or "compact",
+        start if start in (None, "shipped") else str(Path(start).resolve()),
+        str(Path(encoder).resolve()) if encoder and Path(encoder).is_dir() else encoder,
+        args.steps,
+        args.batch,
+    )
+    train(Run(data, preset_for(recipe, args.output), args.output, args.seed, recipe, args.bf16), args.only)
+    accelerator().end_training()

@@ -1,88 +1,113 @@
-"""Motion files to a data set. The same files and seed give the same set, however many processes share the work."""
+"""A folder to a data set. The same files and seed give the same set, however many processes share the work."""
 
-import json
-import multiprocessing
 import random
-import sys
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from aesop.arrays import Array
 from aesop.atomic import replacing_folder
 from aesop.body.features import FPS, positions_to_features
 from aesop.body.motion import Motion
 from aesop.corpus.action_windows import training_windows
 from aesop.corpus.cleaning import clean, mirror
-from aesop.corpus.dataset import (
-    FORMAT,
-    VERSION,
-    Action,
-    Dataset,
-    Setup,
-    Window,
-    pack_camera,
-    read_described,
-    write_rows,
-)
+from aesop.corpus.dataset import Action, Dataset, Window, pack_camera, read_described, write_rows
 from aesop.corpus.filming import film
 from aesop.corpus.gaits import stitch_gait
+from aesop.corpus.house_look import HouseLook
+from aesop.corpus.operator import Look
+from aesop.corpus.own_shots import ReadPrompt, own_piece, own_takes, standard_shot
+from aesop.corpus.pulpmotion import PulpMotion, is_pulpmotion
 from aesop.corpus.shakes import Shakes
 from aesop.corpus.sources import Clip, read_clips, unpacked
+from aesop.corpus.writer import Piece, Workers, write_set
 from aesop.errors import AesopError
-from aesop.progress import progress_bar
-from aesop.ragged import writing
 from aesop.readers import read_motion
+from aesop.text import CLIP
 
+_USUAL_SHOTS = 11
+_HOUSE_SHOTS = 700  # shared among the clips of a small set with a look of its own, which they must show for every move
 _TYPICAL_SECONDS = 8.0  # a longer motion gets fewer shots a second, since it mostly repeats itself
 _STITCHED_SECONDS = (5, 12)
 _STITCHED_TURN = 0.8  # radians, a standard deviation
-
-
-@dataclass(frozen=True)
-class _Piece:
-    """One motion of the set, with all that is made from it. Its windows name motion 0."""
-
-    about: dict[str, object]
-    positions: Array
-    features: Array
-    shots: list[tuple[Setup, Array]]
-    actions: list[Action]
+_FILM_CLIPS_AT_ONCE = 32
 
 
 def build(
     source: Path,
     output: Path,
     *,
-    shots: float = 11,
+    shots: float | None = None,
     shakes: Path | None = None,
     described: Path | None = None,
+    splits: str | None = None,
+    read: ReadPrompt | None = None,
     seed: int = 0,
     workers: int | None = None,
 ) -> Dataset:
-    """Write a data set to the new folder `output`, with about `shots` shots of each 8 s motion and of its mirror."""
-    clips = read_clips(source)
+    """Write a data set to the new folder `output`, from PulpMotion or from motion and shot files.
+
+    The synthetic operator makes about `shots` shots of each 8 s motion and of its mirror. `read` makes a brief of the
+    prompt of a shot file; without it, the brief is only what can be measured. `splits` names PulpMotion's lists.
+    """
+    is_film = is_pulpmotion(source)
+    if is_film and (shots is not None or shakes):
+        raise AesopError("PulpMotion has its own cameras, so --shots and --shakes do not apply")
+    if splits and not is_film:
+        raise AesopError(f"--splits is for PulpMotion, and {source} is not that; give splits in clips.jsonl")
     footage = read_described(described, "train") if described else []
-    recorded = Shakes(shakes, FPS)
-    with unpacked(source, clips) as root, replacing_folder(output) as folder:
-        make = partial(_pieces, root=root, shots=shots, shakes=recorded, seed=seed)
-        with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-            _write(folder, _usable(clips, pool.map(make, clips)))
+    with replacing_folder(output) as folder, Workers(workers) as team:
+        if is_film:
+            pulp, splits = PulpMotion(source), splits or "paper"
+            about = {"source": "pulpmotion", "splits": splits} | ({"text_encoder": CLIP} if pulp.with_text else {})
+            pieces = team.each("clips", pulp.piece, pulp.clips(splits), _FILM_CLIPS_AT_ONCE)
+            write_set(folder, pieces, about, pulp.has_tags)
+        else:
+            clips, recorded = read_clips(source), Shakes(shakes, FPS)
+            with unpacked(source, clips) as root:
+                write_set(folder, _from_files(team, clips, root, shots, recorded, read, seed), {"seed": seed})
         write_rows(folder / "described.jsonl", footage)
-        (folder / "dataset.json").write_text(json.dumps({"format": FORMAT, "version": VERSION, "seed": seed}))
+        write_rows(folder / "skipped.jsonl", ({"file": name, "cause": cause} for name, cause in team.skipped.items()))
     return Dataset(output)
 
 
-def _pieces(clip: Clip, root: Path, shots: float, shakes: Shakes, seed: int) -> list[_Piece] | str:
-    """All that comes of one clip, or why it is skipped."""
-    try:
+def _from_files(
+    team: Workers,
+    clips: list[Clip],
+    root: Path,
+    shots: float | None,
+    shakes: Shakes,
+    read: ReadPrompt | None,
+    seed: int,
+) -> Iterator[Piece]:
+    """The user's own shots come first, since the synthesised ones take their look."""
+    house = HouseLook()
+    if shot_files := [clip for clip in clips if clip.is_shot]:
+        for take in chain.from_iterable(team.each("shots", partial(own_takes, root=root), shot_files)):
+            yield own_piece(take, read, house, seed)
+    clips, looks = [clip for clip in clips if clip.file not in team.skipped], []
+    if house:
+        looks = house.looks(random.Random(seed))
+    if shots is None:
+        shots = max(_USUAL_SHOTS, _HOUSE_SHOTS / len(clips)) if house else _USUAL_SHOTS
+    make = partial(_pieces, root=root, shots=shots, shakes=shakes, looks=looks, seed=seed)
+    yield from chain.from_iterable(team.each("clips", make, clips))
+
+
+def _pieces(clip: Clip, root: Path, shots: float, shakes: Shakes, looks: Sequence[Look], seed: int) -> list[Piece]:
+    """All that is synthesised from one clip. An actor whom the user saw fit to film is not cleaned."""
+    if clip.is_shot:
+        shot = standard_shot(root / clip.file)
+        stretches, action = [(0.0, shot.actor)], shot.request.get("action")
+        if isinstance(action, str) and action.strip() and not clip.captions:
+            clip = replace(clip, captions=[{"text": action}])
+    else:
         stretches = clean(read_motion(root / clip.file))
-    except (AesopError, OSError) as error:
-        return str(error)
+    if not stretches:
+        raise AesopError("no second of it shows an actor on the floor")
     pieces = []
     for start, cleaned in stretches:
         for mirrored in (False, True):
@@ -93,11 +118,11 @@ def _pieces(clip: Clip, root: Path, shots: float, shakes: Shakes, seed: int) -> 
             for each in (motion, gait) if gait else (motion,):
                 about = {"file": clip.file, "split": clip.split, "start": start, "mirrored": mirrored}
                 count = shots * (each.seconds / _TYPICAL_SECONDS) ** 0.6
-                filmed = [(setup, pack_camera(camera)) for setup, camera in film(each.positions, count, shakes, rng)]
+                filmed = [(setup, pack_camera(made)) for setup, made in film(each.positions, count, shakes, rng, looks)]
                 actions = _actions(each, clip, None if each is gait else start, mirrored, seed)
                 features = positions_to_features(each.positions).astype(np.float16)
-                pieces.append(_Piece(about | {"stitched": each is gait}, each.positions, features, filmed, actions))
-    return pieces or "no second of it shows an actor on the floor"
+                pieces.append(Piece(about | {"stitched": each is gait}, each.positions, features, filmed, actions))
+    return pieces
 
 
 def _actions(motion: Motion, clip: Clip, start: float | None, mirrored: bool, seed: int) -> list[Action]:
@@ -107,35 +132,3 @@ def _actions(motion: Motion, clip: Clip, start: float | None, mirrored: bool, se
         motion, label=clip.label, topic=clip.topic, captions=clip.captions, start=start, mirrored=mirrored, rng=rng
     )
     return [Action(Window(0, each.start, each.frames), each.captions, each.weight) for each in windows]
-
-
-def _usable(clips: list[Clip], results: Iterator[list[_Piece] | str]) -> Iterator[_Piece]:
-    with progress_bar("clips", len(clips)) as advance:
-        for clip, result in zip(clips, results, strict=True):
-            if isinstance(result, str):
-                print(f"skipped {clip.file}: {result}", file=sys.stderr)
-            else:
-                yield from result
-            advance("")
-
-
-def _write(folder: Path, pieces: Iterator[_Piece]) -> None:
-    motions: list[dict[str, object]] = []
-    shots, actions = [], []
-    with (
-        writing(folder / "positions") as positions,
-        writing(folder / "features", np.float16) as features,
-        writing(folder / "cameras") as cameras,
-    ):
-        for number, piece in enumerate(pieces):
-            motions.append(piece.about)
-            positions.append(piece.positions)
-            features.append(piece.features)
-            actions += [replace(action, window=replace(action.window, motion=number)) for action in piece.actions]
-            for setup, camera in piece.shots:
-                shots.append(replace(setup, window=replace(setup.window, motion=number)))
-                cameras.append(camera)
-    if not shots:
-        raise AesopError("no clip could be used, so there is no data set to write")
-    for name, rows in (("motions", motions), ("shots", shots), ("actions", actions)):
-        write_rows(folder / f"{name}.jsonl", rows)

@@ -190,4 +190,8 @@ def read_described(path: Path, split: str) -> list[dict[str, Any]]:
 
 def write_rows(path: Path, rows: Iterable[Any]) -> None:
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps(row, default=asdict) + "\n" for row in rows)
+        file.writelines(map(row_line, rows))
+
+
+def row_line(row: Any) -> str:
+    return json.dumps(row, default=asdict) + "\n"

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from aesop.arrays import Array
 from aesop.body.features import FPS, LONGEST_CLIP
@@ -15,7 +15,7 @@ from aesop.camera.track import Camera
 from aesop.corpus.briefs import random_brief
 from aesop.corpus.captions import caption
 from aesop.corpus.dataset import Setup, Window
-from aesop.corpus.operator import Take, operate
+from aesop.corpus.operator import Look, Take, operate
 from aesop.corpus.shakes import Shakes
 
 _SHOTS_OF_A_WINDOW = 3
@@ -25,8 +25,10 @@ _PART_OF_A_LONGER_TAKE = 0.05
 _NEGOTIABLE = {"size", "size_change", "no_unasked", "dolly_zoom", "tracking", "swivel", "view", "placement"}
 
 
-def film(positions: Array, shots: float, shakes: Shakes, rng: random.Random) -> Iterator[tuple[Setup, Camera]]:
-    """About `shots` shots of (T, 22, 3) positions, whose windows name motion 0."""
+def film(
+    positions: Array, shots: float, shakes: Shakes, rng: random.Random, looks: Sequence[Look] = ()
+) -> Iterator[tuple[Setup, Camera]]:
+    """About `shots` shots of (T, 22, 3) positions, whose windows name motion 0. Each takes one of any `looks`."""
     for _ in range(int(shots / _SHOTS_OF_A_WINDOW + rng.random())):
         seconds = rng.uniform(0.1, 1.5) if rng.random() < 0.04 else math.exp(rng.uniform(0.55, 2.6))
         frames = min(round(seconds * FPS), LONGEST_CLIP, len(positions))
@@ -38,7 +40,7 @@ def film(positions: Array, shots: float, shakes: Shakes, rng: random.Random) -> 
             if frames > 4 * FPS and rng.random() < _PART_OF_A_LONGER_TAKE:
                 whole = round(frames * math.exp(rng.uniform(0.3, 4)))
                 take = Take(whole, rng.randint(0, whole - frames))
-            rig = operate(brief, stage, aspect, take, shakes, rng)
+            rig = operate(brief, stage, aspect, take, shakes, rng, rng.choice(looks) if looks else None)
             camera = rig_to_camera(rig, stage)
             if _is_true_to(brief, rig, camera, stage, aspect, whole_take=take.frames == frames):
                 text = caption(brief, random.Random(rng.random()))  # the shots must not depend on the wording

@@ -48,8 +48,30 @@ class Take:
     start: int = 0
 
 
-def operate(brief: Brief, stage: Stage, aspect: float, take: Take, shakes: Shakes, rng: random.Random) -> Rig:
+@dataclass(frozen=True)
+class Look:
+    """Habits that take the place of the operator's own, wherever a brief leaves the matter open."""
+
+    size: float  # metres of frame at the actor
+    lens: float  # see `lens_factor`
+    elevation: float  # radians above the subject
+    roll: float
+    view: float  # radians round from the actor's front
+    side: float  # half frames by which the subject is left of the middle
+    shake: str  # as in a brief
+
+
+def lens_factor(size: float, half_frame: float, aspect: float) -> float:
+    """How many times longer a lens with tan(fov_y / 2) = `half_frame` is than the operator's own for this size."""
+    return _half_frame_mm(aspect) / half_frame / _usual_lens(size)
+
+
+def operate(
+    brief: Brief, stage: Stage, aspect: float, take: Take, shakes: Shakes, rng: random.Random, look: Look | None = None
+) -> Rig:
     operator = _Operator(brief, stage, aspect, take, rng)
+    if look:
+        operator.adopt(look)
     attempts: list[tuple[float, int, Rig]] = []
     for follows, swivels in operator.supports():
         rig, widening = operator.fit(follows, swivels)
@@ -58,10 +80,11 @@ def operate(brief: Brief, stage: Stage, aspect: float, take: Take, shakes: Shake
             break
     else:
         rig = min(attempts)[-1]
-    if brief.shake == OPEN:
+    strength = look.shake if look and brief.shake == OPEN and brief.carry != "locked" else brief.shake
+    if strength == OPEN:
         return rig
     middle = rig.middle
-    shake = shakes.draw(rng, len(stage), brief.shake, math.exp(middle[LOG_DISTANCE]), math.exp(-middle[LOG_FOCAL]))
+    shake = shakes.draw(rng, len(stage), strength, math.exp(middle[LOG_DISTANCE]), math.exp(-middle[LOG_FOCAL]))
     return Rig(rig.channels, shake, replace(rig.traits, shakes=True))
 
 
@@ -81,6 +104,7 @@ class _Operator:
         self.elevation = math.radians(rng.uniform(*_ELEVATIONS.get(brief.angle, (0, 0))))
         self.eye_share = 1.0 if brief.angle == "eye" else rng.uniform(0.35, 0.9)
         self.dutch = math.radians(rng.choice((-1, 1)) * rng.uniform(12, 18)) * (brief.angle == "dutch")
+        self.side: float | None = None
 
         parts = len(brief.parts)
         self.part_seconds = take.frames / stage.fps / parts
@@ -89,6 +113,23 @@ class _Operator:
         within = progress[:, None] * parts - np.arange(parts)
         done = ease(0.5 + (within - 0.5) / (_FAST_SHARE if brief.speed == "fast" else 1))
         self.course = done[:-1] - done[-1]  # (T, parts), zero in the middle of the take
+
+    def adopt(self, look: Look) -> None:
+        brief = self.brief
+        if {brief.size, brief.end_size, brief.target} == {OPEN}:
+            self.focal_mm *= _usual_lens(look.size) / _usual_lens(self.size)
+            self.size, self.size_given = look.size, self.size_given or look.size < _FRAME_HEIGHTS[OPEN][0]
+        if brief.lens == OPEN:
+            self.focal_mm *= look.lens
+        if brief.angle in (OPEN, "dutch"):
+            self.elevation = look.elevation
+        if brief.angle != "dutch":
+            self.dutch = look.roll
+        # A move across a travelling actor has chosen its side already.
+        crossing = self.stage.travels and (brief.carry == "swivel" or self.uses[[m.TRUCK, m.PAN]].any())
+        if brief.view == OPEN and brief.target != "face" and not crossing:
+            self.around = azimuth(self.stage.mean_facing).item() - self.stage.heading + look.view
+        self.side = look.side
 
     def supports(self) -> list[tuple[bool, bool]]:
         """Whether to follow and whether to swivel, in the order of preference."""
@@ -137,7 +178,7 @@ class _Operator:
     def _compose(self, follows: bool, swivels: bool, widening: float) -> Rig:
         size = self.size * widening
         # Widening is mostly stepping back, and partly a shorter lens.
-        half_frame = _HALF_FRAME_MM * (16 / 9 / self.aspect) ** 0.3 / self.focal_mm * widening**0.3
+        half_frame = _half_frame_mm(self.aspect) / self.focal_mm * widening**0.3
         distance = size / 2 / half_frame
         tightest = size * self._tightening()
         traits = self._traits(follows, swivels, size, tightest)
@@ -227,7 +268,8 @@ class _Operator:
         # Lead room: an actor seen from the side gets more space in front than behind.
         ahead = turn_about_y(self.stage.mean_facing, -self.stage.heading - self.around)[0]
         still_view = not self.uses[[m.ARC, m.PAN]].any() and (follows or self.stage.reach < 0.5)
-        side = {"left": 0.36, "centre": 0.0, "right": -0.36, OPEN: 0.1 * ahead * still_view}[brief.placement]
+        usual_side = 0.1 * ahead * still_view if self.side is None else self.side
+        side = {"left": 0.36, "centre": 0.0, "right": -0.36, OPEN: usual_side}[brief.placement]
         return Traits(
             follows=follows,
             swivels=swivels,
@@ -251,8 +293,8 @@ class _Operator:
         return math.sqrt(start * end), math.log(end / start)
 
     def _choose_lens(self, rng: random.Random) -> float:
-        """Millimetres: longer for tighter shots, which flatters a face and keeps the camera clear of the actor."""
-        usual = min(max(54 * self.size**-0.5, 26), 90)
+        """Millimetres."""
+        usual = _usual_lens(self.size)
         if self.resizing and self.uses[m.DOLLY]:
             usual = max(usual, 50)
         factor = {"wide": 0.58, "long": 2.1, OPEN: 0.85 if self.brief.angle == "low" else 1.0}[self.brief.lens]
@@ -275,6 +317,15 @@ class _Operator:
 
 
 _REVEALS = {"face": ((("tilt_up",),), (("pedestal_up",),)), "feet": ((("tilt_down",),), (("pedestal_down",),))}
+
+
+def _usual_lens(size: float) -> float:
+    """Millimetres: longer for tighter shots, which flatters a face and keeps the camera clear of the actor."""
+    return min(max(54 * size**-0.5, 26), 90)
+
+
+def _half_frame_mm(aspect: float) -> float:
+    return _HALF_FRAME_MM * (16 / 9 / aspect) ** 0.3
 
 
 def _aim_height(frame_height: Array) -> Array:

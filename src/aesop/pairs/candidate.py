@@ -27,6 +27,7 @@ class Candidate:
     camera: Camera
     stage: Stage
     on_rig: bool
+    tags: Array | None = None  # (T − 1,) movement classes, where they stand in for a brief
 
     def with_camera(self, camera: Camera) -> Self:
         return replace(self, camera=camera)

@@ -1,16 +1,24 @@
 """DPA: the same shot with its truck or dolly reversed."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from aesop.arrays import GROUND, Array, azimuth, unit, wrap
-from aesop.brief import AXES, OPEN
+from aesop.brief import AXES, OPEN, Brief
 from aesop.corpus.captions import minimal_caption
 from aesop.pairs.candidate import Candidate, Checks, Funnel, Reconstruct
 from aesop.pairs.rules import PairRules
 
 _OPPOSITE = {move: other for axis in ("truck", "dolly") for move, other in (AXES[axis], AXES[axis][::-1])}
+_TAGGED = {1: "dolly_in", 2: "dolly_out", 9: "truck_right", 18: "truck_left"}
+_FILM_CAPTIONS = {  # in the voice of PulpMotion's own
+    "dolly_in": "The camera pushes in.",
+    "dolly_out": "The camera pulls out.",
+    "truck_right": "The camera trucks right.",
+    "truck_left": "The camera trucks left.",
+}
 # The differences between the two shots that make an effect of one.
 _CENTRE_SHIFT, _AZIMUTH_SHIFT, _HEIGHT_RATIO = 0.08, np.radians(6), 0.12
 
@@ -49,22 +57,34 @@ def direction_pair(
     opposite = _reversed(source, event)
     if not funnel.passes(_pair_checks(source, opposite, event, rules, reconstruct)):
         return None
-    brief = source.setup.brief
+    brief = source.setup.brief if source.tags is None else Brief(((event.move,),))
     flipped = replace(brief, parts=tuple(tuple(_OPPOSITE[move] for move in part) for part in brief.parts))
-    return (
-        replace(source, setup=replace(source.setup, caption=minimal_caption(brief))),
-        replace(opposite, setup=replace(source.setup, brief=flipped, caption=minimal_caption(flipped))),
-    )
+    return _briefed(source, brief), _briefed(opposite, flipped)
+
+
+def _briefed(shot: Candidate, brief: Brief) -> Candidate:
+    caption = minimal_caption(brief) if shot.tags is None else _FILM_CAPTIONS[brief.parts[0][0]]
+    return replace(shot, setup=replace(shot.setup, brief=brief, caption=caption))
 
 
 def _event(shot: Candidate) -> _Event | None:
-    brief, frames = shot.setup.brief, len(shot.camera)
-    moves = [(number, move) for number, part in enumerate(brief.parts) for move in part]
-    if len(moves) != 1 or moves[0][1] not in _OPPOSITE or brief.end_size != OPEN:
+    frames = len(shot.camera)
+    moves = _briefed_moves(shot.setup.brief, frames) if shot.tags is None else _tagged_moves(shot.tags)
+    if len(moves) != 1 or moves[0][0] not in _OPPOSITE:
         return None
-    number, move = moves[0]
-    right = unit(shot.camera.matrix[: max(1, min(8, frames // 5)), :, 0].mean(axis=0) * GROUND)
-    return _Event(move, slice(number * frames // len(brief.parts), (number + 1) * frames // len(brief.parts)), right)
+    return _Event(*moves[0], unit(shot.camera.matrix[: max(1, min(8, frames // 5)), :, 0].mean(axis=0) * GROUND))
+
+
+def _briefed_moves(brief: Brief, frames: int) -> list[tuple[str, slice]]:
+    edges = [number * frames // len(brief.parts) for number in range(len(brief.parts) + 1)]
+    moves = [(move, slice(edges[n], edges[n + 1])) for n, part in enumerate(brief.parts) for move in part]
+    return moves if brief.end_size == OPEN else []
+
+
+def _tagged_moves(tags: Array) -> list[tuple[str, slice]]:
+    """Each run of one class other than still. A film's captions were written from these runs."""
+    edges = [0, *(np.flatnonzero(np.diff(tags)) + 1).tolist(), len(tags)]
+    return [(_TAGGED.get(tags[start], "other"), slice(start, end + 1)) for start, end in pairwise(edges) if tags[start]]
 
 
 def _reversed(source: Candidate, event: _Event) -> Candidate:

@@ -29,7 +29,10 @@ class Selection:
         # Shuffled so that a limit takes a fair sample, and by window so that each stage is worked out once.
         for window in with_progress("pairs", self.rng.sample(list(of_window), len(of_window))):
             for shot in of_window[window]:
-                found = self._pair(Candidate(data.shots[shot], data.camera(shot), data.stage(window), rules.on_rig))
+                tags = None if rules.on_rig else data.stored_tags(shot)
+                found = self._pair(
+                    Candidate(data.shots[shot], data.camera(shot), data.stage(window), rules.on_rig, tags)
+                )
                 if found:
                     self.used[found[0]] += 1
                     yield found

@@ -28,7 +28,10 @@ class Encoder(ABC):
 
     def __init__(self, name: str, tokenizer: Path, width: int) -> None:
         self.name, self.width = name, width
-        self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
+        try:
+            self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
+        except ValueError as error:
+            raise AesopError(f"{tokenizer} is not a tokenizer that can be read ({error!s:.100})") from error
 
     def encode(self, texts: Sequence[str]) -> list[Array]:
         """For each text, (tokens, width) float32 features."""

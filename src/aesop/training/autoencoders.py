@@ -1,7 +1,6 @@
 """Training the two autoencoders."""
 
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 import torch
@@ -16,6 +15,7 @@ from aesop.corpus.dataset import Dataset
 from aesop.networks.autoencoder import Autoencoder
 from aesop.parts import Parts
 from aesop.training.batches import Batches
+from aesop.training.processes import batch_mean, own_rows
 from aesop.training.run import Run
 
 _FITTED_CLIPS = 2500  # for the statistics and the linear path
@@ -33,11 +33,9 @@ def train_human_autoencoder(run: Run) -> None:
     def loss(features: Tensor, valid: Tensor) -> Tensor:
         decoded = network.decode(network.encode(features))[:, : features.shape[1]]
         (yaw, path), (true_yaw, true_path) = _root(decoded), _root(features)
-        return (
-            _feature_loss(network, decoded, features, valid)
-            + _YAW_WEIGHT * (1 - torch.cos(yaw - true_yaw))[valid].mean()
-            + _PATH_WEIGHT * F.smooth_l1_loss(path[valid], true_path[valid])
-        )
+        path_error = F.smooth_l1_loss(path, true_path, reduction="none").mean(dim=-1)
+        root = _YAW_WEIGHT * (1 - torch.cos(yaw - true_yaw)) + _PATH_WEIGHT * path_error
+        return batch_mean(_feature_loss(network, decoded, features) + root, valid)
 
     lengths = np.array([window.frames for window in windows])
     _train(run, "human_autoencoder", network, lengths, lambda i: data.human(windows[i]), set_scale, loss)
@@ -48,10 +46,7 @@ def train_camera_autoencoder(run: Run) -> None:
     shots = data.split(data.shots, "train")[:: run.preset.autoencoder_thinning]
     network: Autoencoder = run.untrained("camera_autoencoder")
     width = parts.codec.width
-
-    @cache
-    def own_features(index: int) -> Array:
-        return camera_features(parts, data, shots[index]).astype(np.float32)
+    own_features = run.cached("camera-features", len(shots), lambda i: camera_features(parts, data, shots[i]))
 
     def set_scale(rows: Array) -> None:
         if parts.config.codec == "rig":
@@ -67,10 +62,10 @@ def train_camera_autoencoder(run: Run) -> None:
         with torch.no_grad():
             context = parts.human_autoencoder.encode(both[..., width:])
         decoded = network.decode(network.encode(features), context)[:, : features.shape[1]]
-        return _feature_loss(network, decoded, features, valid)
+        return batch_mean(_feature_loss(network, decoded, features), valid)
 
     def example(index: int) -> Array:
-        return np.hstack([own_features(index), data.human(data.shots[shots[index]].window)])
+        return np.hstack([own_features[index], data.human(data.shots[shots[index]].window)])
 
     _train(run, "camera_autoencoder", network, data.cameras.lengths[shots], example, set_scale, loss)
 
@@ -98,27 +93,30 @@ def _train(
     rows = np.concatenate(clips)
     network.mean.copy_(parts.tensor(rows.mean(axis=0, dtype=float)))
     set_scale(rows)
+    del rows
     if network.config.linear_path:
         network.fit_linear_path([parts.tensor(clip) for clip in clips])
     batches = Batches(lengths, run.preset.buckets)
 
     def batch_loss(step: int, rng: np.random.Generator) -> Tensor:
-        batch = pad_rows([example(index) for index in batches.draw(rng, schedule.batch, step).tolist()])
-        return loss(*map(parts.tensor, batch))
+        drawn = batches.draw(rng, schedule.batch, step)
+        features, valid = pad_rows([example(index) for index in drawn[own_rows(len(drawn))].tolist()])
+        # The convolutions see the padding, so it is as long as in the whole batch.
+        more = (0, int(lengths[drawn].max()) - valid.shape[1])
+        return loss(F.pad(parts.tensor(features), (0, 0, *more), "replicate"), F.pad(parts.tensor(valid), more))
 
     run.fit(name, network, batch_loss, schedule)
     with torch.no_grad():
         latents = torch.cat([network.encode(parts.tensor(clip[None]))[0] for clip in clips])
         network.whitening.fit(latents, network.config.whitening)
-    parts.save(name, network)
+    run.save(name, network)
 
 
-def _feature_loss(network: Autoencoder, decoded: Tensor, features: Tensor, valid: Tensor) -> Tensor:
-    """SmoothL1 of the normalised features, plus the mean square error of their frame differences."""
+def _feature_loss(network: Autoencoder, decoded: Tensor, features: Tensor) -> Tensor:
+    """(B, T) SmoothL1 of the normalised features, plus the square error of their change from the frame before."""
     error = (decoded - network.mean) / network.scale - network.normalise(features)[:, : features.shape[1]]
-    weights = valid / (valid.sum() * error.shape[-1])
-    values = F.smooth_l1_loss(error, torch.zeros_like(error), reduction="none").sum(dim=-1)
-    return (weights * values).sum() + (weights[:, 1:] * error.diff(dim=1).square().sum(dim=-1)).sum()
+    values = F.smooth_l1_loss(error, torch.zeros_like(error), reduction="none").mean(dim=-1)
+    return values + F.pad(error.diff(dim=1).square().mean(dim=-1), (1, 0))
 
 
 def _root(features: Tensor) -> tuple[Tensor, Tensor]:

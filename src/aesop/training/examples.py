@@ -15,8 +15,6 @@ from aesop.camera.track import Camera
 from aesop.conditioning import CameraRow
 from aesop.corpus.dataset import Dataset, Setup, Window
 from aesop.parts import Parts
-from aesop.progress import with_progress
-from aesop.ragged import Ragged, writing
 from aesop.training.run import Run
 
 
@@ -73,13 +71,9 @@ class ShotEncoder:
 
 class Examples:
     def __init__(self, run: Run, name: str, setups: Sequence[Setup], camera: Callable[[int], Camera]) -> None:
-        config, path = run.parts.config, run.cache / name
-        if not Ragged.exists(path):
-            encoder, rng = ShotEncoder(run.parts, run.data), np.random.default_rng(run.seed)
-            with writing(path, np.float16) as store:
-                for index in with_progress(name, range(len(setups))):
-                    store.append(encoder.rows(setups[index], camera(index), rng))
-        self.rows, self.captions = Ragged(path), [setup.caption for setup in setups]
+        config, encoder, rng = run.parts.config, ShotEncoder(run.parts, run.data), np.random.default_rng(run.seed)
+        self.rows = run.cached(name, len(setups), lambda i: encoder.rows(setups[i], camera(i), rng), np.float16)
+        self.captions = [setup.caption for setup in setups]
         self.text = run.text_features(self.captions) if config.camera_flow.attends_text else {}
         self.camera_end = config.camera_autoencoder.latent
         self.human_end = self.camera_end + config.human_autoencoder.latent

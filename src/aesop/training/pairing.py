@@ -5,13 +5,18 @@ import sys
 from aesop.pairs.selection import Selection, describe
 from aesop.pairs.store import PairStore, write_pairs
 from aesop.training.examples import ShotEncoder
+from aesop.training.processes import once
 from aesop.training.run import Run
 
 
 def pairs_of(run: Run) -> PairStore:
     folder = run.cache / "pairs"
-    if not folder.exists():
-        selection = Selection(run.data, run.preset.pairs, ShotEncoder(run.parts, run.data).reconstruct, run.seed)
-        write_pairs(folder, selection)
-        print(describe(selection.report()), file=sys.stderr)
+
+    def select() -> None:
+        if not folder.exists():
+            selection = Selection(run.data, run.preset.pairs, ShotEncoder(run.parts, run.data).reconstruct, run.seed)
+            write_pairs(folder, selection)
+            print(describe(selection.report()), file=sys.stderr)
+
+    once(select)
     return PairStore(folder)

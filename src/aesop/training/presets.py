@@ -10,6 +10,7 @@ from aesop.networks.flow import FlowConfig
 from aesop.networks.reader import ReaderConfig
 from aesop.networks.sampler import SamplerConfig
 from aesop.pairs.rules import COMPACT_RULES, PairRules
+from aesop.text import CLIP, CLIP_WIDTH
 from aesop.training.reader import READER_CAPTIONS, READER_SCHEDULE
 from aesop.training.schedule import Schedule
 
@@ -26,6 +27,7 @@ class Phase:
     active: Knots = ()
     null: Knots = ()
     ordinary: bool = False  # the control: ordinary shots take the place of the pairs
+    filmed: float = 0.0  # the least share of the ordinary shots that are the source's own cameras, where it has any
 
     def pairs(self, kind: str, step: int) -> int:
         knots = np.array(getattr(self, kind))
@@ -46,6 +48,7 @@ class Preset:
     reader_captions: int = 0
     buckets: int = 1  # of similar length, that batches are drawn from
     autoencoder_thinning: int = 1  # the camera autoencoder learns from every nth shot
+    house: Phase | None = None  # fine-tuning: the one phase that runs, on another model's networks
 
     @property
     def matched(self) -> Phase:
@@ -53,7 +56,7 @@ class Preset:
 
 
 def _paper() -> Preset:
-    flow = FlowConfig(layers=12, width=512, heads=8)
+    flow = FlowConfig(layers=12, width=512, heads=8, noise_waves=256, noise_hidden=2048)
     autoencoder = Schedule(210_000, 128, 5e-5, 1000, "cosine", 1000, 1e-6 / 5e-5, (0.9, 0.999), weight_decay=0, clip=0)
     continuation = Schedule(35_000, 120, 2e-5, 1000, ema=0.9999, bf16=True)
     return Preset(
@@ -65,6 +68,8 @@ def _paper() -> Preset:
             camera_flow=replace(flow, attends_human=True),
             human_sampler=SamplerConfig(steps=50, guidance=1.0),
             camera_sampler=SamplerConfig(steps=50, guidance=1.5),
+            text_encoder=CLIP,
+            text_width=CLIP_WIDTH,
         ),
         human_autoencoder=autoencoder,
         camera_autoencoder=autoencoder,
@@ -145,3 +150,17 @@ def _tiny() -> Preset:
 
 
 PRESETS = {"tiny": _tiny(), "compact": _compact(), "paper": _paper()}
+
+
+def tuning(model: ModelConfig) -> Preset:
+    """A short continuation of `model`'s camera flow. Its pairs keep direction and intensity from fading."""
+    if model.codec == "rig":
+        preset, schedule = PRESETS["compact"], Schedule(300, 48, 4e-4, 20, "linear", 60, 0.02, ema=0.97, muon=True)
+        house = Phase(schedule, "start", ((0, 1),), ((0, 6),), ((0, 1),), filmed=0.15)
+        rules = replace(preset.pairs, direction_pairs=100, active_sources=400, null_sources=100)
+    else:
+        preset = PRESETS["paper"]
+        schedule = replace(preset.ipa.schedule, steps=2000, warmup=100, ema=0.995, intensity_lr=None)
+        house, rules = Phase(schedule, "start", ((0, 2),), ((0, 4),), ((0, 1),), filmed=0.15), preset.pairs
+    name = f"{model.name.removesuffix('-tuned')}-tuned"
+    return replace(preset, model=replace(model, name=name), house=house, pairs=rules)

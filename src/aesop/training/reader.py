@@ -18,7 +18,7 @@ from aesop.corpus.captions import Phrase, join, phrases
 from aesop.networks.reader import PromptReader, ReaderConfig, pool
 from aesop.text.cache import cached_features
 from aesop.text.claims import CLAIMS, FACET_CLAIMS, PART_CLAIMS
-from aesop.text.encoder import TextEncoder
+from aesop.text.encoder import Encoder
 from aesop.training.loop import LossFn
 from aesop.training.schedule import Schedule
 
@@ -48,7 +48,7 @@ class _Example:
 
 def reader_task(
     config: ReaderConfig,
-    encoder: TextEncoder,
+    encoder: Encoder,
     *,
     captions: int,
     described: list[dict],
@@ -79,7 +79,7 @@ def reader_task(
     return reader, loss_fn
 
 
-def _write(captions: int, seed: int, encoder: TextEncoder) -> list[list[Phrase]]:
+def _write(captions: int, seed: int, encoder: Encoder) -> list[list[Phrase]]:
     """Draw `captions` captions and drop most long ones, which cost the most to encode and to learn from."""
     # A generator for each: a change to the phrase book then leaves many captions, and their cache, as they were.
     drawn = (phrases(_lesson(rng), rng) for rng in (random.Random(f"{seed}/{n}") for n in range(captions)))
@@ -118,7 +118,7 @@ def _lesson(rng: random.Random) -> Brief:
     return rng.choices([brief for _, brief in lessons], [weight for weight, _ in lessons])[0]
 
 
-def _tag(pieces: Sequence[Phrase], features: Array, encoder: TextEncoder) -> _Example:
+def _tag(pieces: Sequence[Phrase], features: Array, encoder: Encoder) -> _Example:
     claims, parts = np.zeros((len(features), len(CLAIMS)), bool), np.full(len(features), _NO_PART)
     start = 1  # after the opening token
     for piece in pieces:
@@ -131,7 +131,7 @@ def _tag(pieces: Sequence[Phrase], features: Array, encoder: TextEncoder) -> _Ex
 
 
 def _padded(arrays: Sequence[Array], reader: PromptReader, fill: int = 0) -> Tensor:
-    rows = [torch.from_numpy(array) for array in arrays]
+    rows = [torch.tensor(array) for array in arrays]
     return pad_sequence(rows, batch_first=True, padding_value=fill).to(reader.claims.weight.device)
 
 

@@ -5,11 +5,14 @@ it asks for. Arrays are then made from the noted shape, type and bytes; every ot
 """
 
 import pickletools
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from aesop.arrays import Array
 from aesop.errors import AesopError
 
 _MOST_INSTRUCTIONS = 2_000_000
@@ -35,15 +38,28 @@ class _Note:
 
 def load_dictionary(content: bytes) -> dict[str, Any]:
     """The dictionary that `numpy.save` pickled, with its numeric arrays, numbers, strings and lists."""
-    try:
+    with _damage_named():
         held = _walk(content).state[-1]
         if len(held) == 1 and isinstance(held[0], dict):
             return {key: _revive(value) for key, value in held[0].items() if isinstance(key, str)}
+    raise AesopError("it holds pickled objects, which are never run, and no dictionary of arrays")
+
+
+def load_objects(content: bytes) -> Array:
+    """The object array that `numpy.save` pickled, with None for whatever is not plain data."""
+    with _damage_named():
+        _, shape, _, _, held = _walk(content).state
+        return np.fromiter(map(_revive, held), object, len(held)).reshape(shape)
+
+
+@contextmanager
+def _damage_named() -> Iterator[None]:
+    try:
+        yield
     except AesopError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
         raise AesopError(f"its pickled content is cut or damaged ({error!s:.80})") from error
-    raise AesopError("it holds pickled objects, which are never run, and no dictionary of arrays")
 
 
 def _walk(content: bytes) -> Any:

@@ -3,7 +3,7 @@
 import math
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from io import BytesIO
 from pathlib import Path
 from tokenize import TokenError
@@ -23,7 +23,7 @@ _KIMODO_RATE = 30.0
 
 def read(path: Path, clip: str | None) -> Recording:
     content = path.read_bytes()
-    held = _load_archive(content) if content.startswith(b"PK") else _load_array(content)
+    held = _load_archive(content) if content.startswith(b"PK") else load_array(content)
     if isinstance(held, Mapping) and len(held) == 1:
         (only,) = held.values()
         held = only if isinstance(only, Mapping) or "arr_0" in held else held
@@ -63,18 +63,19 @@ def _load_archive(content: bytes) -> dict[str, Any]:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError) as error:
         raise AesopError(f"it is a cut or damaged .npz archive ({error!s:.80})") from error
-    return {key: _load_array(member, is_alone=len(contents) == 1) for key, member in contents.items()}
+    unpickle = load_dictionary if len(contents) == 1 else lambda _: None  # objects beside other arrays are only labels
+    return {key: load_array(member, unpickle) for key, member in contents.items()}
 
 
-def _load_array(content: bytes, is_alone: bool = True) -> Any:
-    """An array, or the dictionary that was pickled in its place. Objects beside other arrays are only labels."""
+def load_array(content: bytes, unpickle: Callable[[bytes], Any] = load_dictionary) -> Any:
+    """An array, or what `unpickle` makes of the objects that were pickled in its place."""
     file = BytesIO(content)
     try:
         version = np.lib.format.read_magic(file)
         read_header = np.lib.format.read_array_header_1_0 if version == (1, 0) else np.lib.format.read_array_header_2_0
         shape, _, dtype = read_header(file)
         if dtype.hasobject:
-            return load_dictionary(file.read()) if is_alone else None
+            return unpickle(file.read())
         # Checked first, because NumPy would allocate whatever the header claims.
         if math.prod(shape) * dtype.itemsize > len(content) - file.tell():
             raise AesopError(f"it is cut short: it declares an array of shape {shape} in {len(content):,} bytes")
