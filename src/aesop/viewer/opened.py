@@ -49,7 +49,13 @@ class Opened:
             "seconds": self.motion.seconds,
             "fps": self.motion.fps,
             "settings": self.shot and _settings(self.shot),
-        }
+        } | (_acting(self.shot) if self.shot else {})
+
+
+def _acting(shot: Shot) -> dict[str, str]:
+    """What describes the actor of a generated shot."""
+    action, seed = shot.request.get("action"), shot.request.get("actor_seed", shot.seed)
+    return {"action": action, "actor_seed": str(seed)} if isinstance(action, str) and type(seed) is int else {}
 
 
 def _settings(shot: Shot) -> dict[str, Any]:

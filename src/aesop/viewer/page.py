@@ -21,7 +21,7 @@ def page(entry: str, data: dict[str, Any], *, reach: str, styles: Sequence[str] 
     embedded = json.dumps(data, allow_nan=False).replace("<", r"\u003c")
     nonce = hashlib.sha256(embedded.encode()).hexdigest()[:32]
     return Template(_read("page.html")).substitute(
-        policy=f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'unsafe-inline'; img-src data:; "
+        policy=f"default-src 'none'; script-src 'nonce-{nonce}' data:; style-src 'unsafe-inline'; img-src data:; "
         f"connect-src {reach}; base-uri 'none'; form-action 'none'",
         nonce=nonce,
         style="".join(map(_read, ["player.css", *styles])),

@@ -10,13 +10,14 @@ import { shoot } from "server";
 
 const TYPING_PAUSE = 150; // milliseconds
 const COMPARED = 4;
-const DEFAULTS = { beats: [{ prompt: "orbit left" }], pins: [], intensity: 1, seed: "0", aspect: "16:9", lens: "", raw: false };
+const DEFAULTS = { beats: [{ prompt: "orbit left" }], pins: [], intensity: 1, seed: "0", aspect: "16:9", lens: "" };
 
 class Director {
-  #actorSeed = 0;
+  #actorSeed = 0n;
   #carried = {}; // a saved shot's settings that have no control
   #isSaved = false; // whether an opened shot is still untouched
-  #isBusy = false;
+  #asking = null; // the run of requests that is under way
+  #takes = []; // those being compared
   #changes = 0;
   #typing = null;
   #pinned = null; // the actor whom the pins were placed round
@@ -30,7 +31,7 @@ class Director {
     this.player = new Player();
     this.beats = new Beats(changed, typed);
     this.pins = new Pins(this.player, changed);
-    this.exports = new Exports(setup);
+    this.exports = new Exports(setup, () => (this.#typing ? changed() : this.#asking));
     this.files = new Files(setup, (file) => this.#open(file));
     $("aspect").append(...setup.aspects.map((name) => new Option(name)));
     $("seconds").title = `Up to ${setup.longest_action}`;
@@ -41,7 +42,7 @@ class Director {
       this.#actorSeed++;
       changed();
     };
-    $("new-take").onclick = () => this.#take(this.#seedAfter(1));
+    $("new-take").onclick = () => this.#take(String(BigInt($("seed").value.match(/^\d+$/)?.[0] ?? 0) + 1n));
     $("compare").onclick = () => this.player.shot && this.#compare().catch((error) => report(error.message));
     addEventListener("keydown", ({ key }) => key === "Escape" && this.#showTakes([]));
     this.#write(DEFAULTS);
@@ -63,7 +64,12 @@ class Director {
   }
 
   #open(file) {
+    this.#carried = {};
     if (file.settings) this.#write({ ...DEFAULTS, ...file.settings });
+    if (file.action) {
+      [$("action").value, $("seconds").value] = [file.action, file.seconds];
+      this.#actorSeed = BigInt(file.actor_seed);
+    }
     this.#change(Boolean(file.settings));
   }
 
@@ -96,9 +102,9 @@ class Director {
     };
   }
 
-  /** One request runs at a time, and the next is for the controls as they are by then: the steps between are dropped. */
-  async #change(isSaved = false) {
+  #change(isSaved = false) {
     clearTimeout(this.#typing);
+    this.#typing = null;
     this.#isSaved = isSaved;
     this.#changes++;
     this.#showTakes([]);
@@ -106,7 +112,11 @@ class Director {
     if (this.#pinned !== this.#actor) this.pins.write([]);
     this.#pinned = this.#actor;
     $("intensity-value").value = $("intensity").valueAsNumber.toFixed(2);
-    if (this.#isBusy) return;
+    return (this.#asking ??= this.#ask());
+  }
+
+  /** One request runs at a time, and the next is for the controls as they are by then: steps between are dropped. */
+  async #ask() {
     this.#setBusy(true);
     for (let asked; asked !== this.#changes; ) {
       asked = this.#changes;
@@ -119,17 +129,13 @@ class Director {
         if (asked === this.#changes) report(error.message);
       }
     }
+    this.#asking = null;
     this.#setBusy(false);
   }
 
   #setBusy(on) {
-    this.#isBusy = $("compare").disabled = on;
+    $("compare").disabled = on;
     $("busy").textContent = on ? "working…" : "";
-  }
-
-  #seedAfter(steps) {
-    const { value } = $("seed");
-    return String(BigInt(/^\d+$/.test(value) ? value : 0) + BigInt(steps));
   }
 
   #take(seed) {
@@ -140,7 +146,7 @@ class Director {
   /** The present take and the next three; asked again, the four after those. */
   async #compare() {
     const { shot } = this.player;
-    const last = this.takes.at(-1)?.direction.seed;
+    const last = this.#takes.at(-1)?.direction.seed;
     const [asked, first] = [this.#changes, BigInt(last ?? shot.direction.seed) + (last ? 1n : 0n)];
     const takes = last ? [] : [shot];
     $("compare").disabled = true;
@@ -151,12 +157,12 @@ class Director {
       }
       if (asked === this.#changes) this.#showTakes(takes);
     } finally {
-      $("compare").disabled = this.#isBusy;
+      $("compare").disabled = this.#asking !== null;
     }
   }
 
   #showTakes(takes) {
-    this.takes = takes;
+    this.#takes = takes;
     this.player.compare(takes);
     $("compare").textContent = takes.length ? "Four more" : "Compare four";
     const choice = (take) => {

@@ -46,7 +46,7 @@ export class Files {
   #choose(blob) {
     if (!blob) return;
     if (blob.size > this.limit) {
-      report(`${blob.name}: the file has ${Math.ceil(blob.size / MB)} MB, and an upload may be ${this.limit / MB} MB at most`);
+      report(`${blob.name}: an upload may be ${this.limit / MB} MB at most; name a larger file to \`aesop view\``);
       return;
     }
     this.#blob = blob;

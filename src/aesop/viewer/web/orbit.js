@@ -1,8 +1,8 @@
 // The observer of the scene: placed to hold the shot, until the user moves it.
 
 import {
-  add, atHeight, azimuth, clamp, dot, length, mean, mix, range, rotate, scale, slopes, subtract, toView, turned, unrotate,
-  wrap,
+  add, atHeight, azimuth, clamp, dot, length, mean, mix, range, rotate, scale, slopes, subtract, toView, turned,
+  unrotate, wrap,
 } from "geometry";
 import { frameCorners } from "diagram";
 import { PELVIS } from "shot";
@@ -11,6 +11,7 @@ const FOV = 0.66;
 const PITCH = -0.4;
 const OBLIQUE = 0.95; // radians from the line of sight, which shows both a dolly and a truck
 const FILL = 0.8; // share of the picture that the action spans when it is fitted
+const MAX_FILL = 0.9;
 const MAX_RETREAT = 2.2; // how much farther a fixed view may stand than one that travels with the actor
 const MAX_SLACK = 1.35; // how much farther than need be the view may stay, so that it holds still under a slider
 const FIT_FRAMES = 32;
@@ -71,7 +72,7 @@ export class Orbit {
     const halves = slopes(FOV, this.aspect);
     const isHeld = points.every((point) => {
       const seen = toView(viewpoint, point);
-      return halves.every((half, axis) => Math.abs(seen[axis]) < -0.97 * half * seen[2]);
+      return halves.every((half, axis) => Math.abs(seen[axis]) < -MAX_FILL * half * seen[2]);
     });
     const isTight = place.distance < MAX_SLACK * this.#fitted(points, place.yaw).distance;
     const isOblique = Math.abs(Math.abs(wrap(place.yaw - this.#sight())) - OBLIQUE) < OBLIQUE / 2;

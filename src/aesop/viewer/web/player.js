@@ -9,8 +9,9 @@ import { Renderer } from "renderer";
 import { Transport } from "transport";
 
 const rgb = (...bytes) => scale(bytes, 1 / 255);
-const LIT = { ground: rgb(193, 199, 208), haze: rgb(171, 177, 186), zenith: rgb(116, 122, 133), chequer: 0.028, dome: -0.04 };
-const DIM = { ground: rgb(78, 86, 101), haze: rgb(30, 35, 46), zenith: rgb(16, 19, 26), chequer: 0.016, dome: 0.03 };
+const look = (ground, haze, zenith, chequer, dome) => ({ ground, haze, zenith, chequer, dome });
+const LIT = look(rgb(193, 199, 208), rgb(171, 177, 186), rgb(116, 122, 133), 0.028, -0.04);
+const DIM = look(rgb(78, 86, 101), rgb(30, 35, 46), rgb(16, 19, 26), 0.016, 0.03);
 const PROP_SIZE = 0.07; // of its distance from the observer, so that the camera is as easy to see in any shot
 const PROP_CLEARANCE = 0.3; // metres; an observer who is nearer the lens would see nothing but the prop
 const SETTLE_TIME = 250; // milliseconds without a change, after which a soft picture is drawn again sharp

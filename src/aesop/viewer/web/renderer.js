@@ -22,6 +22,7 @@ export class Renderer {
   /** `look` holds the backdrop's colours. `redraw` is called when the canvas has lost its picture. */
   constructor(canvas, look, redraw) {
     Object.assign(this, { canvas, look });
+    // The drawing buffer is kept so that the browser's "Save image" gets the picture.
     this.gl = canvas.getContext("webgl2", { alpha: false, preserveDrawingBuffer: true });
     if (!this.gl) throw new Error("this page needs WebGL 2, which the browser lacks or has turned off");
     this.#prepare();

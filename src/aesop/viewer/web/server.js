@@ -5,8 +5,8 @@ import { Shot, unpack } from "shot";
 const GONE = 410;
 
 async function post(path, query, body, signal) {
-  const response = await fetch(`${path}?${new URLSearchParams(query)}`, { method: "POST", body, signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("the server does not answer; is `aesop view` still running?");
+  const response = await fetch(`${path}?${new URLSearchParams(query)}`, { method: "POST", body, signal }).catch(() => {
+    throw new Error("the server does not answer; is `aesop view` still running?");
   });
   if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
   return response;

@@ -30,8 +30,8 @@ export class Transport {
       const style = `left: ${at(start)}; width: ${at(end - start)}`;
       return element("span", { className: "beat", style, textContent: prompt });
     });
-    const marks = (className, frames) => frames.map((frame) => element("i", { className, style: `left: ${at(frame)}` }));
-    $("marks").replaceChildren(...beats, ...marks("cut", shot.cuts), ...marks("pin", shot.pins));
+    const mark = (className) => (frame) => element("i", { className, style: `left: ${at(frame)}` });
+    $("marks").replaceChildren(...beats, ...shot.cuts.map(mark("cut")), ...shot.pins.map(mark("pin")));
     if (isFirst) this.play(!matchMedia("(prefers-reduced-motion)").matches);
   }
 
