@@ -10,7 +10,7 @@ from aesop.arrays import Array
 from aesop.body.features import FPS
 from aesop.body.motion import Motion
 from aesop.camera.rig import Rig
-from aesop.directing.asks import ask_for
+from aesop.directing.asks import Asking, ask_for
 from aesop.directing.draft import Draft
 from aesop.directing.performing import Performance, perform
 from aesop.directing.sampling import answer_all, encode_actor
@@ -33,13 +33,14 @@ from aesop.request import (
 from aesop.shot import Shot
 
 SHIPPED = Path(__file__).parent / "weights"
-_REMEMBERED_PROMPTS = 1024
+_REMEMBERED_PROMPTS, _REMEMBERED_ACTORS = 1024, 4  # so that trying another camera repeats no other work
 
 
 class Model:
     def __init__(self, folder: Path = SHIPPED, device: str = "cpu") -> None:
         self.parts = Parts(folder, device)
         self._read = lru_cache(_REMEMBERED_PROMPTS)(self.parts.read) if self.parts.config.reader else None
+        self._performance = lru_cache(_REMEMBERED_ACTORS)(self._perform_one)
 
     def camera(self, motion: Motion, prompt: str | Sequence[Beat], **options: Unpack[ShotOptions]) -> Shot:
         """A camera for every frame of `motion`, which is left as it is unless `fps` resamples it.
@@ -85,7 +86,8 @@ class Model:
             seconds, seed = action_seconds(seconds, request), request.seed if actor_seed is None else actor_seed
             check_range("actor_seed", seed)
             performed = {"action": actor, "seconds": float(seconds), "actor_seed": int(seed)}
-            actor = perform(self.parts, [actor], [seconds], [seed], request.fps or FPS)[0]
+            actor = self._performance(actor, seconds, seed, request.fps or FPS)
+            actor = replace(actor, positions=actor.positions.copy())  # the caller's to change
         _check_motion(actor)
         drafts = self.draft([(actor, each) for each in requests])
         shots = [draft.shot(request.raw) for draft in with_progress("finishing", drafts, optional=True)]
@@ -120,7 +122,8 @@ class Model:
 
     def draft(self, jobs: Sequence[tuple[Motion, Request]]) -> list[Draft]:
         """Sample many requests in batches. Each draft gives its shot with the finish or without."""
-        config, drafts, askings = self.parts.config, [], {}
+        config, drafts = self.parts.config, []
+        askings: dict[Scene, Asking] = {}
         rigs: dict[Scene, list[Rig]] = {}
         prepared = cache(self._prepare)
         for motion, request in jobs:
@@ -132,6 +135,9 @@ class Model:
         moves = sum(len(scene.stretches) for scene in askings)
         rigs.update(zip(askings, answer_all(self.parts, list(askings.values()), moves), strict=True))
         return drafts
+
+    def _perform_one(self, action: str, seconds: float, seed: int, fps: float) -> Performance:
+        return perform(self.parts, [action], [seconds], [seed], fps)[0]
 
     def _prepare(self, motion: Motion, fps: float) -> tuple[Subject, Array]:
         """The actor at the shot's rate, and their latents."""

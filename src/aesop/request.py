@@ -171,7 +171,8 @@ def check_prompt(kind: str, prompt: object) -> None:
 def check_range(name: str, value: Any) -> None:
     kind, words = (Integral, "whole number") if name in _WHOLE_RANGES else (Real, "number")
     low, high = (_RANGES | _WHOLE_RANGES)[name]
-    if not (isinstance(value, kind) and low <= value <= high) or isinstance(value, bool):
+    numeric = isinstance(value, kind) and not isinstance(value, bool)
+    if not (numeric and low <= value <= high):
         raise AesopError(f"{name} must be a {words} from {low:g} to {high:g}, not {value!r}")
 
 

@@ -17,6 +17,7 @@ from aesop.cli import main
 STANDING, WALKING = aesop.example_motion(12, walking=0), aesop.example_motion(12)
 BRIEFS = {
     "push in": Brief((("dolly_in",),)),
+    "pull out fast": Brief((("dolly_out",),)),
     "truck left": Brief((("truck_left",),)),
     "crane up": Brief((("pedestal_up",),)),
     "pan right": Brief((("pan_right",),)),
@@ -37,6 +38,7 @@ THIRDS = [slice(start, start + 120) for start in (0, 120, 240)]
         ("push in", "truck left", "crane up"),
         ("pan right", "push in", "orbit left"),
         ("orbit left", "static shot", "push in"),
+        ("close-up", "pull out fast", "close-up"),
         ("wide shot from behind", "close-up", "handheld, low angle"),
         ("wide shot from behind", "push in to a close-up", "truck left"),
     ],

@@ -96,6 +96,13 @@ def test_what_is_kept_stays_and_the_rest_flows_from_it(model, motion, times):
     assert np.degrees(m.turn_between(second.camera.matrix[1:], second.camera.matrix[:-1]).max()) < 2
 
 
+@pytest.mark.parametrize("times", [(0, 3.9), (0, 7.9), (4.1, 8), (0.1, 8)], ids=str)
+def test_a_sliver_beside_a_kept_stretch_does_not_lurch(model, times):
+    keep = [Keep(model.camera(STANDING, "orbit left"), *times)]
+    shot = model.camera(STANDING, [Beat("close-up, crane up", 4), Beat("wide shot, truck left", 4)], keep=keep)
+    assert m.accelerations(shot.camera, 30).max() < 20
+
+
 @pytest.mark.parametrize("lens", [14, 35, 200])
 def test_a_lens_is_held_exactly_and_the_size_is_still_met(model, lens):
     shot = model.camera(WALKING, "medium shot, zoom in", lens=lens)

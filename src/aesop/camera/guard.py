@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aesop.arrays import GROUND, Array, smooth, unit, wrap
+from aesop.arrays import GROUND, Array, ease, smooth, unit, wrap
 from aesop.camera.framing import CLEARANCE, LOWEST, off_centre
 from aesop.camera.rig import look_at
 from aesop.camera.stage import Stage
@@ -11,26 +11,34 @@ from aesop.camera.track import Camera
 _EDGE, _INSIDE = 0.98, 0.85  # half frames: a point past the first is brought back to the second
 _SMOOTHINGS = (0.6, 0.6, 0.45, 0.45, 0.3, 0.3, 0.2, 0.2, 0.1, 0.1)  # seconds, for each try
 _OVERSHOOT = 1.5  # smoothing spreads a correction thin
+_HELD_NEAR = 1.0  # seconds about a held frame, over which corrections fade out
 _MARGIN = 0.1  # metres
 
 
-def guard(camera: Camera, stage: Stage, points: Array, freedom: Array, aspect: float) -> bool:
+def guard(camera: Camera, stage: Stage, points: Array, held: Array, aspect: float) -> bool:
     """Keep the camera off the floor and the actor, and the (T, 3) `points` in view, in place. True if it changed.
 
-    `freedom` (T,) is zero where a frame must stay as it is, and rises smoothly to one.
+    `held` is (2, T): the frames whose position, and those whose rotation, must stay as they are.
     """
-    changed, free = False, freedom > 0
+    changed, freedom = False, np.array([_freedom(each, stage.fps) for each in held])[[0, 0, 0, 1, 1]].T
     for seconds in _SMOOTHINGS:
-        shove, turn = _shove(camera, stage), _turn(camera, points, aspect)
-        wanted = np.hstack([shove, turn]) * free[:, None]
+        wanted = np.hstack([_shove(camera, stage), _turn(camera, points, aspect)]) * (freedom > 0)
         if not wanted.any():
             break
-        change = _OVERSHOOT * freedom[:, None] * smooth(wanted, seconds * stage.fps, keep_ends=False)
-        angles, touched = camera.angles, change.any(axis=1)
-        moved = Camera.from_angles(camera.position + change[:, :3], *angles[:2] + change.T[3:], angles[2], camera.fov_y)
+        change = _OVERSHOOT * freedom * smooth(wanted, seconds * stage.fps, keep_ends=False)
+        (yaw, pitch, roll), touched = camera.angles, np.flatnonzero(change.any(axis=1))
+        position = camera.position + change[:, :3]
+        moved = Camera.from_angles(position, yaw + change[:, 3], pitch + change[:, 4], roll, camera.fov_y)
         camera.overwrite(touched, moved[touched])
         changed = True
     return changed
+
+
+def _freedom(held: Array, fps: float) -> Array:
+    """(T,) zero at held frames, rising smoothly to one away from them."""
+    frames, marks = np.arange(len(held)), np.array([-np.inf, *np.flatnonzero(held), np.inf])
+    after = np.searchsorted(marks, frames)
+    return np.asarray(ease(np.abs(marks[[after - 1, after]] - frames) / (_HELD_NEAR * fps)).prod(axis=0))
 
 
 def _shove(camera: Camera, stage: Stage) -> Array:

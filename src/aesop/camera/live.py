@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from aesop.arrays import GROUND, Array, wrap
+from aesop.arrays import GROUND, Array, back_and_forth, wrap
 from aesop.body import skeleton as sk
 from aesop.camera.framing import seen_joints
 from aesop.camera.joins import fading, glide_seconds, in_metres
@@ -45,6 +45,7 @@ class LiveCamera:
         """Glide into `rig`, which was made for a `forecast` from the present frame on. An orbit never ends."""
         self.rig, self.orbits, self.clock = rig, orbits, 0
         self._anchor, self._seen = _anchor(rig.traits, forecast), seen_joints(rig.traits)
+        self._shake = rig.shake_at(np.arange(len(rig.shake)))
         self._turns = np.zeros((3, 2))  # of the aim: what is wanted, then twice smoothed
         self._glide = 0.0  # frames
         if self.shown:
@@ -81,7 +82,7 @@ class LiveCamera:
         if self.clock < self._glide:
             channels += fading(self._gap, self._rate, now, self._glide)
         if rig.traits.shakes:
-            channels[:, SHAKEN] += rig.shake_at(now.astype(float))
+            channels[:, SHAKEN] += self._shake[back_and_forth(now, len(self._shake))]
         mount = self._mounted(rig.traits, self._anchor, [0])
         channels[:, [PAN, TILT]] += self._turn(mount, channels)
         camera = mount.camera(channels)

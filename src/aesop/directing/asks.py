@@ -54,8 +54,8 @@ def ask_for(scene: Scene, subject: Subject, human: Array, stride: int, request: 
         span = subject.seen_span(stretch.span)
         span = slice(min(span.start, seen.stop - 1) - seen.start, min(span.stop, seen.stop) - seen.start)
         if after:
-            after = replace(after, traits=replace(after.traits, shakes=stretch.brief.shake != OPEN))
-        brief = stretch.brief
+            after = replace(after, traits=replace(after.traits, shakes=stretch.reading.brief.shake != OPEN))
+        brief = stretch.reading.brief
         if len(scene.stretches) > 1 and stage.reach > _ROAMING and brief.carry == brief.view == OPEN:
             brief = replace(brief, carry="track")  # a standing frame has no room for several moves and a walk
         tokens = human[seen.start // stride :]
@@ -63,7 +63,7 @@ def ask_for(scene: Scene, subject: Subject, human: Array, stride: int, request: 
         # The next beat's context is this one at intensity 1, so that this beat's dial cannot reach it.
         usual = [replace(ask, intensity=1.0)] if ask.intensity != 1 and stretch is not scene.stretches[-1] else []
         answers = yield [ask, *usual]
-        frames = (stretch.brief, stretch.span.stop - stretch.span.start, subject.actor.fps, request)
+        frames = (stretch.reading.brief, stretch.span.stop - stretch.span.start, subject.actor.fps, request)
         if scene.pins and len(scene.stretches) == 1:
             answers = yield [replace(ask, pinned=_pinned(scene, subject, played(answers[0].rig, *frames)))]
         rigs.append(played(answers[0].rig, *frames))

@@ -20,6 +20,7 @@ _SET_BY = {
     "lens": [*_SIZE, PAN],
 }
 _OFF_CENTRE = 0.5  # half frames; an actor who was left farther out is brought back to this
+_FACE_SHOWS = np.radians(30)  # from the view that the flow chose for a face
 _CLEAN_CUT = np.radians(35)  # a smaller change of view, at the same size, looks like a fault
 _OTHER_SIZE = np.log(1.5)
 
@@ -28,6 +29,9 @@ def carried_on(rig: Rig, pose: Array, brief: Brief, reframes: Collection[str], a
     """`rig` making its move from the (7,) channels `pose`. It keeps its own value in the channels that it reframes."""
     start, own = pose.copy(), [channel for facet in reframes for channel in _SET_BY[facet]]
     start[own] = rig.channels[0, own]
+    if brief.target == "face" and "target" in reframes:
+        turn = wrap(start[AZIMUTH] - rig.channels[0, AZIMUTH])
+        start[AZIMUTH] = rig.channels[0, AZIMUTH] + np.clip(turn, -_FACE_SHOWS, _FACE_SHOWS)
     reach = np.arctan(_OFF_CENTRE * np.exp(-start[LOG_FOCAL]) * np.array([aspect, 1]))
     start[[PAN, TILT]] = np.clip(
         start[[PAN, TILT]], rig.channels[0, [PAN, TILT]] - reach, rig.channels[0, [PAN, TILT]] + reach

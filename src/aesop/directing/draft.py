@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from aesop.arrays import Array, ease
+from aesop.arrays import Array
 from aesop.body.motion import Motion
 from aesop.brief import OPEN
 from aesop.camera.finish import finish, finish_pinned, settled
@@ -22,8 +22,6 @@ from aesop.directing.scenes import Scene, fixed_fov
 from aesop.directing.subject import Subject
 from aesop.request import Request
 from aesop.shot import Shot
-
-_HELD_NEAR = 1.0  # seconds about a frame that must not change, over which the guard fades out
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,16 +87,18 @@ class _Take:
             kept = scene.kept.camera[scene.span]
             self.cameras[scene] = replace(kept, position=self.draft.subject.world.to_stage(kept.position))
             return
-        brief, rigs = scene.stretches[0].brief, self.draft.rigs[scene]
-        rig = chained(rigs if self.raw else [settled(rig, stage.fps) for rig in rigs], stage.fps, bool(scene.reframes))
+        brief, rigs = scene.first.brief, self.draft.rigs[scene]
+        rig = chained(
+            rigs if self.raw else [settled(rig, stage.fps) for rig in rigs], stage.fps, bool(scene.first.reframes)
+        )
         rig = shake_tapered(rig, stage.fps, scene.flows, any(later.flows for later in self.scenes[index + 1 :][:1]))
         other = self.scenes[neighbour]
-        if neighbour != index and other in self.rigs and not (scene.reframes | other.reframes) - {"view"}:
+        if neighbour != index and other in self.rigs and not (scene.first.reframes | other.first.reframes) - {"view"}:
             rig = replace(rig, traits=replace(rig.traits, shift=self.rigs[other].traits.shift))
         if neighbour < index:
-            rig = carried_on(rig, self._pose(other, rig, stage, 0), brief, scene.reframes, self.aspect)
+            rig = carried_on(rig, self._pose(other, rig, stage, 0), brief, scene.first.reframes, self.aspect)
         elif neighbour > index:
-            reframes = other.reframes or (scene.reframes if other.kept else ())
+            reframes = other.first.reframes or (scene.first.reframes if other.kept else ())
             arriving = replace(brief, end_size=OPEN)
             rig = backwards(
                 carried_on(backwards(rig), self._pose(other, rig, stage, -1), arriving, reframes, self.aspect)
@@ -113,7 +113,7 @@ class _Take:
         return np.asarray(Mount.of(rig.traits, stage)[[end]].channels(self.cameras[other][[~end]])[0])
 
     def _finished(self, scene: Scene, rig: Rig, stage: Stage) -> Rig:
-        pins, brief = scene.pins, scene.stretches[0].brief
+        pins, brief = scene.pins, scene.first.brief
         if pins and self.zooms and {brief.size, brief.end_size, brief.target} != {OPEN}:
             rig = pins.lens_for(rig, stage)
         if self.raw:
@@ -135,20 +135,14 @@ class _Take:
         return Side(frames, min(frames, int(unpinned)), channels[-1] - channels[0], rig.traits.locked)
 
     def _guard(self) -> None:
-        held, points = np.zeros(len(self.stage), dtype=bool), []
+        held, points = np.zeros((2, len(self.stage)), dtype=bool), []  # the position, and the rotation
         for scene in self.scenes:
             traits = Traits() if scene.kept else self.rigs[scene].traits
             points.append(focus(traits, self.stage.part(scene.span)))
-            held[scene.span] = bool(scene.kept) or (traits.locked and not scene.pins)
+            held[:, scene.span] = bool(scene.kept) or (traits.locked and not scene.pins)
             if scene.pins:
-                held[scene.span.start + scene.pins.frames] = True
-        frames, marks = np.arange(len(held)), np.array([-np.inf, *np.flatnonzero(held), np.inf])
-        after = np.searchsorted(marks, frames)
-        near = _HELD_NEAR * self.stage.fps
-        freedom = ease((marks[after] - frames) / near) * ease((frames - marks[after - 1]) / near)
-        cuts = [scene.span.start for scene in self.scenes if not scene.flows]
-        for span in (slice(*ends) for ends in pairwise([*cuts, len(held)])):
-            if guard(
-                self.camera[span], self.stage.part(span), np.concatenate(points)[span], freedom[span], self.aspect
-            ):
+                held[:, scene.span.start + scene.pins.frames] = np.ones_like(scene.pins.aimed), scene.pins.aimed
+        focused, cuts = np.concatenate(points), [scene.span.start for scene in self.scenes if not scene.flows]
+        for span in (slice(*ends) for ends in pairwise([*cuts, len(self.stage)])):
+            if guard(self.camera[span], self.stage.part(span), focused[span], held[:, span], self.aspect):
                 self.notes.append("bent the camera's course between its pins or beats to keep the actor in view")

@@ -28,10 +28,10 @@ def unmet(scenes: list[Scene], camera: Camera, stage: Stage, request: Request) -
 
 
 def _unmet(stretch: Stretch, camera: Camera, stage: Stage) -> list[str]:
-    asked, notes = stretch.asked, []
+    asked, notes = stretch.reading.asked, []
     if asked == Brief():
         notes.append("found nothing about the camera in the prompt, so this is a plain shot")
-    if asked.parts != stretch.brief.parts:
+    if asked.parts != stretch.reading.brief.parts:
         notes.append("the lens is fixed, so a dolly stands in for the zoom")
     if asked.size != OPEN and asked.end_size == OPEN:
         height = float(np.median(measures.frame_heights(camera, stage.positions)))

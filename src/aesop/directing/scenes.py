@@ -4,16 +4,17 @@ A scene is a run of beats that share a framing and a support, and so one rig; or
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 
 import numpy as np
 
-from aesop.arrays import unit
+from aesop.arrays import Array, unit
 from aesop.body import skeleton as sk
-from aesop.brief import AXES, OPEN, Brief
+from aesop.brief import OPEN, Brief
 from aesop.camera.pinning import Pins
 from aesop.camera.track import Camera
+from aesop.directing.reading import Reading
 from aesop.directing.subject import Subject
 from aesop.errors import AesopError
 from aesop.exports.lens import field_of_view
@@ -21,22 +22,21 @@ from aesop.request import MOST_INTENSITY, Beat, Keep, Request
 from aesop.rotations import xyzw_to_matrix
 from aesop.shot import Shot
 
-FRAMING = ("view", "size", "angle", "placement", "target", "lens")  # facets that hold until a later beat changes them
 _SLACK_FRAMES, _SLACK_SECONDS = 5, 0.25  # a plan may miss the motion's length by the longer of these
+_SLIVER = 1.0  # seconds; less than this beside a kept stretch has no room for a whole move or a new framing
 _SAME_MOTION = 0.05  # metres between two pelvises
 _SAME_LENS = 1e-4  # radians
 
 
 @dataclass(frozen=True)
 class Stretch:
-    """A beat, or what is left of one beside a kept stretch. `brief` has the framing that it inherits."""
+    """A beat, or what is left of one beside a kept stretch."""
 
     span: slice
     number: int  # of the beat, from 0
     prompt: str
     intensity: float
-    asked: Brief
-    brief: Brief
+    reading: Reading
 
 
 @dataclass(eq=False)
@@ -44,9 +44,13 @@ class Scene:
     span: slice
     flows: bool  # out of the scene before it
     stretches: list[Stretch] = field(default_factory=list)
-    reframes: frozenset[str] = frozenset()  # the facets in which it asks to differ from its neighbour
     pins: Pins | None = None
     kept: Shot | None = None  # at the rate of the new shot
+
+    @property
+    def first(self) -> Reading:
+        """What sets the scene's framing. A kept stretch asks for nothing."""
+        return self.stretches[0].reading if self.stretches else Reading()
 
 
 def lay_out(request: Request, subject: Subject, read: Callable[[str], Brief] | None) -> list[Scene]:
@@ -60,49 +64,29 @@ def lay_out(request: Request, subject: Subject, read: Callable[[str], Brief] | N
     for number, keep in enumerate(request.keep):
         owners[round(keep.start * fps) : round(keep.end * fps)] = ~number
     scenes: list[Scene] = []
-    for owner, span in _runs(owners.tolist()):
+    for owner, span in _runs(_without_slivers(owners, cuts, fps)):
         before = scenes[-1] if scenes and span.start not in cuts else None
         if owner < 0:
             scenes.append(Scene(span, bool(before and not before.kept), kept=kept[~owner]))
             continue
         prompt, scale = (beats[owner].prompt, beats[owner].intensity) if beats else (str(request.prompt), 1)
         asked = read(prompt) if read else Brief()
-        earlier = before.stretches[-1].brief if before and before.stretches else Brief()
-        brief, reframes = inherited(asked, earlier, fixed_lens=request.lens is not None)
-        stretch = Stretch(span, owner, prompt, min(scale * request.intensity, MOST_INTENSITY), asked, brief)
-        if read and before and before.stretches and not reframes and _same_support(before.stretches[0].brief, brief):
+        if kept and span.stop - span.start < _SLIVER * fps:
+            asked, scale = Brief(asked.parts, asked.carry), scale * ((span.stop - span.start) / fps / _SLIVER) ** 2
+        last = before.stretches[-1] if before and before.stretches else None
+        reading = Reading.of(asked, last.reading if last else None, request)
+        stretch = Stretch(span, owner, prompt, min(scale * request.intensity, MOST_INTENSITY), reading)
+        if read and before and last and not reading.reframes and _same_support(before.first.brief, reading.brief):
             before.stretches.append(stretch)
             before.span = slice(before.span.start, span.stop)
         else:
-            scenes.append(Scene(span, before is not None, [stretch], reframes))
+            scenes.append(Scene(span, before is not None, [stretch]))
     _share_out_pins(request, subject, scenes)
     return scenes
 
 
-def inherited(asked: Brief, earlier: Brief, fixed_lens: bool) -> tuple[Brief, frozenset[str]]:
-    """What the flow is told of a beat that follows `earlier`, and the facets of the framing that the beat changes."""
-    standing = {facet: getattr(earlier, facet) for facet in FRAMING}
-    standing["size"] = earlier.size if earlier.end_size == OPEN else earlier.end_size
-    reframes = frozenset(facet for facet in FRAMING if getattr(asked, facet) not in (OPEN, standing[facet]))
-    if asked.end_size != OPEN:
-        standing["size"] = OPEN
-    if reframes & {"size"} or asked.end_size != OPEN:
-        standing["target"] = OPEN
-    elif reframes & {"target"}:
-        standing["size"] = OPEN
-    brief = replace(asked, **{facet: value for facet, value in standing.items() if getattr(asked, facet) == OPEN})
-    return replace(brief, parts=tuple(map(_without_zoom, brief.parts))) if fixed_lens else brief, reframes
-
-
 def fixed_fov(request: Request) -> float | None:
     return None if request.lens is None else field_of_view(request.lens, request.sensor, request.ratio)
-
-
-def _without_zoom(moves: tuple[str, ...]) -> tuple[str, ...]:
-    """On a fixed lens a dolly stands in for a zoom."""
-    if set(moves) & set(AXES["dolly"]):
-        return tuple(move for move in moves if move not in AXES["zoom"])
-    return tuple(move.replace("zoom", "dolly") for move in moves)
 
 
 def _same_support(first: Brief, later: Brief) -> bool:
@@ -127,9 +111,18 @@ def _beat_frames(beats: Sequence[Beat], frames: int, fps: float) -> list[int]:
     return list(counts)
 
 
-def _runs(owners: list[int]) -> Iterator[tuple[int, slice]]:
+def _without_slivers(owners: Array, cuts: set[int], fps: float) -> Array:
+    """What little a kept stretch leaves of a beat goes to the beat on its other side."""
+    for (before, _), (owner, span), (after, _) in zip(*(list(_runs(owners))[n:] for n in range(3)), strict=False):
+        sliver = owner >= 0 and (before < 0) != (after < 0) and span.stop - span.start < _SLIVER * fps
+        if sliver and (span.stop if before < 0 else span.start) not in cuts:
+            owners[span] = max(before, after)
+    return owners
+
+
+def _runs(owners: Array) -> Iterator[tuple[int, slice]]:
     start = 0
-    for owner, run in groupby(owners):
+    for owner, run in groupby(owners.tolist()):
         stop = start + len(list(run))
         yield owner, slice(start, stop)
         start = stop
@@ -168,5 +161,5 @@ def _share_out_pins(request: Request, subject: Subject, scenes: list[Scene]) -> 
                 np.ones(len(own)),
             )
             aimed = np.array([pin.rotation is not None for pin in own])
-            orbits = any(stretch.brief.uses("arc") for stretch in scene.stretches)
+            orbits = any(stretch.reading.brief.uses("arc") for stretch in scene.stretches)
             scene.pins = Pins(np.array([pin.frame for pin in own]) - scene.span.start, poses, aimed, orbits)

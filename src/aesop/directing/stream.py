@@ -17,8 +17,9 @@ from aesop.camera.stage import Stage
 from aesop.camera.track import Camera
 from aesop.directing.asks import Ask, played
 from aesop.directing.continuity import carried_on
+from aesop.directing.reading import Reading
 from aesop.directing.sampling import answer, encode_actor
-from aesop.directing.scenes import fixed_fov, inherited
+from aesop.directing.scenes import fixed_fov
 from aesop.directing.subject import Subject, World
 from aesop.errors import AesopError
 from aesop.parts import Parts
@@ -47,6 +48,7 @@ class Stream:
         self._frames = np.empty((0, 22, 3))  # as given until the world is known, and on the stage after
         self._world: World | None = None
         self._ask: Ask | None = None
+        self._reading = Reading()
         self._played = 0  # frames of the present move
         self._closed = False
         self.direct(str(request.prompt))
@@ -126,7 +128,8 @@ class Stream:
     def _start_move(self) -> None:
         parts, request, live, earlier = self._parts, self._request, self._live, self._ask
         prompt, subject = str(request.prompt), Subject(Motion(self._coming(), live.fps))
-        brief, reframes = inherited(parts.read(prompt), earlier.brief if earlier else Brief(), request.lens is not None)
+        self._reading = Reading.of(parts.read(prompt), self._reading, request)
+        brief, reframes = self._reading.brief, self._reading.reframes
         human, number = encode_actor(parts, subject.seen), earlier.number + 1 if earlier else 0
         ask = Ask(subject.seen, slice(0, len(subject.seen)), human, prompt, brief, request.intensity, number, request)
         rig, stage = self._sample(ask), Stage(subject.actor.positions, live.fps)
