@@ -81,8 +81,10 @@ def _add_actor(stage: Usd.Stage, rig: Rig, mesh: Mesh, times: list[float]) -> No
     binding.CreateSkeletonRel().SetTargets([skeleton.GetPath()])
     binding.CreateGeomBindTransformAttr(Gf.Matrix4d(1))
     joints, weights = mesh.influences()
-    binding.CreateJointIndicesPrimvar(False, INFLUENCES).Set(joints.ravel().tolist())
-    binding.CreateJointWeightsPrimvar(False, INFLUENCES).Set(weights.ravel().tolist())
+    binding.CreateJointIndicesPrimvar(False, INFLUENCES).Set(_integers(joints))
+    binding.CreateJointWeightsPrimvar(False, INFLUENCES).Set(
+        Vt.FloatArray.FromNumpy(weights.astype(np.float32).ravel())
+    )
 
 
 def _add_mesh(stage: Usd.Stage, mesh: Mesh) -> UsdGeom.Mesh:
@@ -90,8 +92,8 @@ def _add_mesh(stage: Usd.Stage, mesh: Mesh) -> UsdGeom.Mesh:
     figure.CreatePointsAttr(_vectors(mesh.vertices))
     figure.CreateNormalsAttr(_vectors(mesh.normals))
     figure.CreateExtentAttr(_bounds(mesh.vertices))
-    figure.CreateFaceVertexCountsAttr([3] * len(mesh.triangles))
-    figure.CreateFaceVertexIndicesAttr(mesh.triangles.ravel().tolist())
+    figure.CreateFaceVertexCountsAttr(_integers(np.full(len(mesh.triangles), 3)))
+    figure.CreateFaceVertexIndicesAttr(_integers(mesh.triangles))
     figure.CreateSubdivisionSchemeAttr(UsdGeom.Tokens.none)
     binding = UsdShade.MaterialBindingAPI.Apply(figure.GetPrim())
     UsdGeom.Scope.Define(stage, "/Shot/Materials")
@@ -102,10 +104,14 @@ def _add_mesh(stage: Usd.Stage, mesh: Mesh) -> UsdGeom.Mesh:
         shader.CreateInput("diffuseColor", Sdf.ValueTypeNames.Color3f).Set(Gf.Vec3f(*linear(colour)))
         shader.CreateInput("roughness", Sdf.ValueTypeNames.Float).Set(ROUGHNESS)
         material.CreateSurfaceOutput().ConnectToSource(shader.ConnectableAPI(), "surface")
-        faces = binding.CreateMaterialBindSubset(name, Vt.IntArray(np.flatnonzero(mesh.materials == index).tolist()))
+        faces = binding.CreateMaterialBindSubset(name, _integers(np.flatnonzero(mesh.materials == index)))
         UsdShade.MaterialBindingAPI.Apply(faces.GetPrim()).Bind(material)
     binding.SetMaterialBindSubsetsFamilyType(UsdGeom.Tokens.partition)
     return figure
+
+
+def _integers(values: Array) -> Vt.IntArray:
+    return Vt.IntArray.FromNumpy(values.astype(np.int32).ravel())
 
 
 def _vectors(vectors: Array) -> Vt.Vec3fArray:

@@ -92,8 +92,8 @@ class _TextAttention(nn.Module):
 
     def __init__(self, attention: CrossAttention, key: Tensor, value: Tensor, mask: Tensor) -> None:
         super().__init__()
-        seen = mask[:, 0, 0].nonzero()
-        self.told, length = (1 + seen[seen[:, 1] >= min(1, seen[:, 1].max())].amax(dim=0)).tolist()
+        rows, places = mask[:, 0, 0, 1:].nonzero(as_tuple=True)  # of the words, which follow the key for no text
+        self.told, length = (int(rows.max()) + 1, int(places.max()) + 2) if len(rows) else (0, 1)
         self.untold = attention.out(value[self.told :, :, 0].flatten(1))[:, None]
         key, value, mask = key[: self.told, :, :length], value[: self.told, :, :length], mask[: self.told, ..., :length]
         self.attention, self.memory, self.mask = attention, (key, value), mask

@@ -9,10 +9,10 @@ from aesop.render.props import TILE
 from aesop.render.viewport import Viewport
 
 PALETTE = pack(np.linspace((22, 27, 40), (226, 232, 240), 256))
-_HAZE, _ZENITH, _FLOOR, _CHEQUER = np.float32([186, 118, 214, 9])
+_HAZE, _ZENITH, _FLOOR, _CHEQUER = np.array([186, 118, 214, 9], np.float32)
 _LOWEST_EYE = 0.005  # metres above the floor; a camera below it still sees a floor
 # Single precision throughout lets the compiler work on twice as many pixels at once.
-_TINY, _QUARTER, _SKY_EASE, _ONE = np.float32([1e-6, 0.25, 0.35, 1])
+_TINY, _QUARTER, _SKY_EASE, _ONE = np.array([1e-6, 0.25, 0.35, 1], np.float32)
 
 
 def backdrop_tones(view: Viewport, floor: float, visibility: float) -> Array:

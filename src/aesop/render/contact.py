@@ -1,6 +1,7 @@
 """The contact sheet: one strip for each take of an actor, to choose among them."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from aesop.exports.lens import focal_length_mm
 from aesop.exports.options import Options
 from aesop.render.canvas import blank
 from aesop.render.captions import PAPER
+from aesop.render.figure import Figure
 from aesop.render.outside import evenly
 from aesop.render.plan import plan_picture
 from aesop.render.sheet import cell_size, labelled, studio_for_stills, write_page
@@ -25,15 +27,16 @@ _STILL_GAP, _TAKE_GAP = 2, 18
 
 def write_contact_sheet(shots: Sequence[Shot], path: Path) -> None:
     """A PNG of takes with one actor and aspect. Each has its number from 1, its seed, stills and a plan view."""
-    strips = [_strip(number, shot) for number, shot in enumerate(shots, 1)]
+    figure_of = cache(Figure)
+    strips = [_strip(number, shot, figure_of(shot.actor)) for number, shot in enumerate(shots, 1)]
     height, width = strips[0].shape
     columns = np.clip(round(np.sqrt(_PAGE_ASPECT * len(strips) * height / width)), 1, len(strips))
     write_page(path, shots[0], strips, int(columns), _TAKE_GAP)
 
 
-def _strip(number: int, shot: Shot) -> Array:
+def _strip(number: int, shot: Shot, figure: Figure) -> Array:
     width, height = size = cell_size(shot.aspect, _STILL_AREA)
-    studio, frames = studio_for_stills(shot, size), evenly(len(shot.actor), _STILLS).tolist()
+    studio, frames = studio_for_stills(shot, size, figure), evenly(len(shot.actor), _STILLS).tolist()
     side, pitch = int(np.clip(height, *_PLAN_SIDES)), width + _STILL_GAP
     strip = blank((len(frames) * pitch + side, max(height, side)), PAPER)
     top = (len(strip) - height) // 2

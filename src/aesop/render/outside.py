@@ -32,7 +32,7 @@ class OutsideView:
     def __init__(self, shot: Shot, studio: Studio, size: tuple[int, int], *, may_travel: bool = True) -> None:
         self._shot, self._studio, self._size = shot, studio, size
         self._observer, distance = _observer(shot, size[0] / size[1], may_travel)
-        self._figure = studio.figure_for(self._observer, size[1])
+        self._figure = studio.figure.seen_by(self._observer, size[1])
         self._prop = Solid(camera_prop(_PROP_SIZE * distance), _CAMERA_COLOURS)
         self._path, self._path_frames = camera_path(shot)
         self._floor_path = studio.on_floor(self._path)

@@ -10,6 +10,7 @@ from aesop.exports.mannequin import REACH
 from aesop.exports.options import Options
 from aesop.exports.rig import Rig
 from aesop.render.canvas import looked_up, pack
+from aesop.render.figure import Figure
 from aesop.render.openpose import draw_pose
 from aesop.render.studio import Studio
 from aesop.render.video import write_video
@@ -58,10 +59,11 @@ def depth_range(shot: Shot) -> tuple[float, float]:
 
 def _write_greys(shot: Shot, path: Path, options: Options, grey: Callable[[Array], Array]) -> None:
     """`grey` turns the actor's (H, W) inverse depth into bytes."""
-    studio = Studio(shot, options.height)
+    figure = Figure(shot.actor)
+    solid = figure.seen_by(shot.camera, options.height)
 
     def picture(view: Viewport, frame: int) -> Array:
-        return looked_up(grey(studio.figure.inverse_depth(view, studio.rig.skinning(frame))), _GREYS)
+        return looked_up(grey(solid.inverse_depth(view, figure.rig.skinning(frame))), _GREYS)
 
     _write(shot, path, options, picture)
 

@@ -26,7 +26,7 @@ def plan_picture(shot: Shot, studio: Studio, frames: Sequence[int], size: tuple[
     view = Viewport(fitted(held, _DOWN, _FOV_Y, size[0] / size[1])[0], _DOWN, _FOV_Y, *size)
     canvas = studio.ground(view, frames[-1])
     draw_lines(canvas, view, polyline(studio.on_floor(joints[:, sk.PELVIS])), GUIDE, 1.5, 0.5)
-    studio.figure.paint(canvas, view, studio.rig.skinning(frames[-1]), studio.sun)
+    studio.solid.paint(canvas, view, studio.rig.skinning(frames[-1]), studio.sun)
 
     camera = shot.camera[np.array(frames)]
     half_angle = np.arctan(np.tan(camera.fov_y / 2) * shot.aspect)

@@ -8,6 +8,7 @@ from aesop.arrays import Array
 from aesop.exports.options import Options
 from aesop.render.canvas import blank, to_image
 from aesop.render.captions import PAPER, bar, readout, title
+from aesop.render.figure import Figure
 from aesop.render.outside import OutsideView, evenly
 from aesop.render.studio import Studio
 from aesop.render.viewport import Viewport, frame_size
@@ -33,9 +34,9 @@ def cell_size(aspect: float, area: int) -> tuple[int, int]:
     return frame_size(aspect, round(np.sqrt(area / aspect)))
 
 
-def studio_for_stills(shot: Shot, size: tuple[int, int]) -> Studio:
+def studio_for_stills(shot: Shot, size: tuple[int, int], figure: Figure | None = None) -> Studio:
     """A sheet has few frames, so it can afford a finer mannequin than its size calls for."""
-    return Studio(shot, 2 * size[1])
+    return Studio(shot, 2 * size[1], figure)
 
 
 def labelled(picture: Array, left: str, right: str = "") -> Array:

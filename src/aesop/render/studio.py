@@ -6,14 +6,11 @@ import numpy as np
 
 from aesop.arrays import GROUND, Array, turn_about_y, unit
 from aesop.body import skeleton as sk
-from aesop.camera.track import Camera
-from aesop.exports.mannequin import COLOURS, mannequin
-from aesop.exports.rig import Rig
 from aesop.render.backdrop import PALETTE, backdrop_tones
 from aesop.render.canvas import looked_up
+from aesop.render.figure import Figure
 from aesop.render.lines import draw_lines, polyline
 from aesop.render.shadow import Shadow
-from aesop.render.solid import Solid
 from aesop.render.viewport import Viewport
 from aesop.shot import Shot
 
@@ -22,15 +19,17 @@ _MIN_VISIBILITY = 14.0  # metres
 _DOME_RADIUS = 30.0  # metres beyond everything that moves
 _DOME_COLOUR = (255, 255, 255)
 _KEPT = 8  # shadows and backdrops, enough for the frames that are drawn at once
-_DETAIL_STEPS = (300, 1700)  # pixels that the actor's stature would fill, past which the mannequin is made finer
 
 
 class Studio:
-    """Holds what every frame of a shot shares. `height` is that of the camera's pictures, in pixels."""
+    """Holds what every frame of a shot shares. `height` is that of the camera's pictures, in pixels.
 
-    def __init__(self, shot: Shot, height: int) -> None:
-        self.rig = Rig.fit(shot.actor)
-        self.figure = self.figure_for(shot.camera, height)
+    Shots of one actor may share their `figure`.
+    """
+
+    def __init__(self, shot: Shot, height: int, figure: Figure | None = None) -> None:
+        self.figure = figure or Figure(shot.actor)
+        self.rig, self.solid = self.figure.rig, self.figure.seen_by(shot.camera, height)
         self.floor = shot.actor.floor
         self.sun = turn_about_y(_SUN_FROM, float(np.median(shot.camera.angles[0])))
         pelvis = self.rig.positions[:, sk.PELVIS]
@@ -45,7 +44,7 @@ class Studio:
     def picture(self, view: Viewport, frame: int) -> Array:
         canvas = self.ground(view, frame)
         draw_lines(canvas, view, self._dome, _DOME_COLOUR, max(1.0, view.height / 720), opacity=0.2)
-        self.figure.paint(canvas, view, self.rig.skinning(frame), self.sun)
+        self.solid.paint(canvas, view, self.rig.skinning(frame), self.sun)
         return canvas
 
     def ground(self, view: Viewport, frame: int) -> Array:
@@ -56,13 +55,6 @@ class Studio:
 
     def on_floor(self, points: Array) -> Array:
         return points * GROUND + (0, self.floor, 0)
-
-    def figure_for(self, camera: Camera, height: int) -> Solid:
-        """The mannequin, with no more triangles than the closest of this camera's pictures can show."""
-        distances = np.linalg.norm(self.rig.positions - camera.position[:, None], axis=-1).min(axis=1)
-        covered = max((2 * np.tan(camera.fov_y / 2) * distances).min(), 1e-6)
-        detail = 1 + int(np.searchsorted(_DETAIL_STEPS, height * self.rig.scale * sk.REST_STATURE / covered))
-        return Solid(mannequin(self.rig, detail), COLOURS.values())
 
 
 def _unit_dome() -> Array:
