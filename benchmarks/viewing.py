@@ -1,21 +1,20 @@
-"""Time `aesop view` in headless Chromium, from a change of a control to the new picture.
+"""`aesop view` in headless Chromium, from a change of a control to the new picture."""
 
-python benchmarks/viewing.py [--seconds 10]
-"""
-
-import argparse
 import re
 import shutil
-import signal
 import subprocess
 import sys
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Iterator
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
 
-import aesop
+from benchmarks.bench import Bench
+from benchmarks.tables import Row
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
 
 PROMPTS = ["slow push in", "crane up", "truck right", "pull back", "zoom in", "follow her", "orbit right", "pan left"]
 # The command changes when the shot arrives. Reading a pixel of each view then waits for them to be drawn.
@@ -38,48 +37,44 @@ RATE = """async () => {
 }"""
 
 
-def time_changes(page: Page, name: str, selector: str, values: list[str]) -> None:
-    seconds = []
-    for value in values:
-        page.wait_for_timeout(500)
-        seconds.append(page.evaluate(CHANGE, [selector, value]))
-    print(f"{name:24} median {np.median(seconds):.2f} s, worst {max(seconds):.2f} s")
+def measure(bench: Bench) -> Iterator[Row]:
+    yield f"Change, on a {bench.usual} s shot", "Median", "Worst"
+    if not (find_spec("playwright") and shutil.which("chromium")):
+        yield ("Not measured: it needs the `dev` extra and `chromium`",)
+        return
+    from playwright.sync_api import sync_playwright
+
+    words = [sys.executable, "-m", "aesop", "view", str(bench.file(bench.usual, ".bvh")), "--port", "0"]
+    with sync_playwright() as playwright, subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://\S+", server.stdout.readline())[0]
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+            page.goto(address)
+            yield from _session(page, bench.usual, 1 if bench.quick else len(PROMPTS))
+        finally:
+            server.terminate()
 
 
-def measure(page: Page, seconds: float) -> None:
+def _session(page: "Page", seconds: int, count: int) -> Iterator[Row]:
+    def changes(name: str, selector: str, values: list[str]) -> Row:
+        times = []
+        for value in values:
+            page.wait_for_timeout(500)
+            times.append(page.evaluate(CHANGE, [selector, value]))
+        return name, float(np.median(times)), max(times)
+
     page.locator("#command:not(:empty)").wait_for(timeout=120_000)
-    steps = [f"{value:.1f}" for value in np.linspace(0.2, 0.9, 8)]
-    time_changes(page, "slider", "#intensity", steps)
-    time_changes(page, "typed prompt", "[name=prompt]", PROMPTS)
+    steps = [f"{value:.1f}" for value in np.linspace(0.2, 0.9, count)]
+    yield changes("The intensity slider", "#intensity", steps)
+    yield changes("A typed prompt", "[name=prompt]", PROMPTS[:count])
     page.click("#play")
-    time_changes(page, "slider, while playing", "#intensity", steps)
-    print(f"{'playback':24} {page.evaluate(RATE):.0f} pictures a second")
+    yield changes("The slider, while playing", "#intensity", steps)
+    rate = page.evaluate(RATE)
     page.click("#play")
     page.check("#use-action")
-    page.fill("#seconds", str(min(seconds, 10)))
+    page.fill("#seconds", str(seconds))
     page.locator("#command", has_text="generate").wait_for()
     page.locator("#busy:empty").wait_for(state="attached")
-    time_changes(page, "slider, generated actor", "#intensity", steps)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=10)
-    seconds = parser.parse_args().seconds
-    with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        path = Path(folder, "walk.npy")
-        np.save(path, aesop.example_motion(seconds).positions)
-        words = [sys.executable, "-m", "aesop", "view", str(path), "--source-fps", "30", "--port", "0"]
-        with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                address = re.search(r"http://\S+", server.stdout.readline())[0]
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-                page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
-                page.goto(address)
-                measure(page, seconds)
-            finally:
-                server.send_signal(signal.SIGINT)
-
-
-if __name__ == "__main__":
-    main()
+    yield changes("The slider, with a generated actor", "#intensity", steps)
+    yield (f"Playback: {rate:.0f} pictures a second",)

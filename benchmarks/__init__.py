@@ -1,0 +1,1 @@
+"""Times everything that aesop does. Run `python -m benchmarks` in the clone."""
