@@ -19,6 +19,7 @@ MAX_WIDTH = 8192  # pixels; the most that H.264 players are expected to take
 _BT709 = 1  # the code for HD video's primaries, transfer curve and matrix alike
 _MAX_RATE_DENOMINATOR = 1001  # keeps 29.97 and 23.976 exact
 _PAINTERS = min(os.cpu_count() or 1, 4)  # more threads would only queue for the GIL
+_KEPT_BYTES = 30 * 2**20
 # x264's fastest preset, with those tools put back that buy the most quality for their time.
 _ENCODER = {"preset": "ultrafast", "x264-params": "deblock=1:8x8dct=1"}
 
@@ -44,6 +45,8 @@ def write_video(
 
 def _painted(picture: Callable[[int], Array], frames: range) -> Iterator[Array]:
     """The frames in order as YUV, drawn only a few ahead so that memory stays flat."""
+    # Once glibc has freed a block this large, it keeps each frame's memory for the next, and spares the page faults.
+    np.empty(_KEPT_BYTES, np.uint8)
     waiting: deque[Future[Array]] = deque()
     with ThreadPoolExecutor(_PAINTERS) as painters:
         for frame in with_progress("video", frames, optional=True):
