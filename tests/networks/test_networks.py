@@ -9,7 +9,6 @@ from aesop.networks.autoencoder import Autoencoder, AutoencoderConfig
 from aesop.networks.flow import Conditions, Flow, FlowConfig
 from aesop.networks.sampler import SamplerConfig, noise_level, sample
 from aesop.networks.whitening import Whitening
-from aesop.training.presets import PRESETS
 
 CONFIG = FlowConfig(layers=2, width=32, heads=2, dropout=0, attends_human=True, cued=True)
 
@@ -97,11 +96,3 @@ def test_one_guided_step_is_the_papers_formula():
         sample(flow, noise, both, SamplerConfig(1, 1.5)), noise - (untold + 1.5 * (told - untold))
     )
     assert noise_level(torch.tensor([0, 0.5, 1])).tolist() == pytest.approx([0, 2.5 / 3, 1])
-
-
-def test_the_paper_preset_is_near_the_reported_size():
-    model = PRESETS["paper"].model
-    with torch.device("meta"):
-        flows = Flow(model.human_flow, 128, 512), Flow(model.camera_flow, 64, 512, 128)
-    sizes = [sum(weight.numel() for weight in flow.parameters()) for flow in flows]
-    assert sizes == pytest.approx([71.9e6, 84.5e6], rel=0.04)

@@ -63,8 +63,9 @@ class Setup:
 
     @classmethod
     def from_row(cls, row: dict[str, Any]) -> Self:
-        brief = Brief(**row["brief"] | {"parts": tuple(map(tuple, row["brief"]["parts"]))})
-        return cls(**row | {"window": Window(**row["window"]), "brief": _one(brief), "traits": Traits(**row["traits"])})
+        brief = _one(Brief(**row["brief"] | {"parts": tuple(map(tuple, row["brief"]["parts"]))}))
+        typed: dict[str, Any] = {"window": Window(**row["window"]), "brief": brief, "traits": Traits(**row["traits"])}
+        return cls(**row | typed)
 
     def progress(self, frames: Array) -> Array:
         """How far through the take the window's `frames` lie, 0 to 1."""
@@ -171,9 +172,9 @@ def each_row(path: Path) -> Iterator[Any]:
 
 def each_line(path: Path) -> Iterator[str]:
     """The stripped lines of a UTF-8 or UTF-16 file."""
-    with path.open("rb") as file:
+    with path.open("rb") as file, io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4])) as text:
         try:
-            yield from map(str.strip, io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4])))
+            yield from map(str.strip, text)
         except UnicodeError as error:
             raise AesopError(f"{path} is not UTF-8 text ({error})") from error
 

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -103,7 +104,7 @@ def with_some_facets(brief: Brief, camera: Camera, stage: Stage, aspect: float, 
     """Add a few true facets. Most stay unsaid, so that a look which all the shots share is learned as the default."""
     for facet in ("view", "size", "angle", "placement"):
         if rng.random() < _SAID_SHARE:
-            values = rng.sample(FACETS[facet][1:], len(FACETS[facet]) - 1)
+            values: list[Any] = rng.sample(FACETS[facet][1:], len(FACETS[facet]) - 1)
             tried = (replace(brief, **{facet: value}) for value in values)
             brief = next((each for each in tried if judge(camera, stage, aspect, each).get(facet)), brief)
     return brief
@@ -120,8 +121,8 @@ def _parts(camera: Camera, rig: Rig, stage: Stage, count: int) -> tuple[tuple[st
     made = np.sign(amounts).astype(int) * (significant & (np.abs(amounts) >= _PART_SHARE * largest))
     edges = np.linspace(0, len(camera) - 1, count + 1).round().astype(int)
     return tuple(
-        _asked(*part, rig.channels[end] - rig.channels[start], rig.traits.swivels, count)
-        for *part, (start, end) in zip(made, amounts, pairwise(edges), strict=True)
+        _asked(ways, part, rig.channels[end] - rig.channels[start], rig.traits.swivels, count)
+        for ways, part, (start, end) in zip(made, amounts, pairwise(edges), strict=True)
     )
 
 

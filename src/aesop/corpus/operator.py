@@ -84,7 +84,9 @@ def operate(
     if strength == OPEN:
         return rig
     middle = rig.middle
-    shake = shakes.draw(rng, len(stage), strength, math.exp(middle[LOG_DISTANCE]), math.exp(-middle[LOG_FOCAL]))
+    # A hand is no steadier for holding the house's longer lens.
+    half_frame = math.exp(-middle[LOG_FOCAL]) * (max(look.lens, 1) if look and brief.lens == OPEN else 1)
+    shake = shakes.draw(rng, len(stage), strength, math.exp(middle[LOG_DISTANCE]), half_frame)
     return Rig(rig.channels, shake, replace(rig.traits, shakes=True))
 
 

@@ -26,6 +26,7 @@ from aesop.shot import Shot, read_shot
 ReadPrompt = Callable[[str], Brief]
 
 _MOST_OUT = 0.5  # of the frames
+_STEEPEST = np.radians(89.9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,8 @@ def standard_shot(path: Path) -> Shot:
 def own_takes(clip: Clip, root: Path) -> list[OwnTake]:
     """A take for each beat or cut of a shot file. A prompt in `clips.jsonl` goes before the one that it records."""
     shot = standard_shot(root / clip.file)
+    if np.abs(shot.camera.angles[1]).max() > _STEEPEST:
+        raise AesopError("its camera looks straight up or down, where a pan cannot be told from a roll")
     beats = _beats(shot)
     starts = {0, *shot.cuts} | (set() if clip.prompt else set(beats))
     takes = []

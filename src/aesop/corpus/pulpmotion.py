@@ -61,7 +61,7 @@ class PulpMotion:
 
     def clips(self, splits: str) -> list[Listed]:
         """The listed clips. One that is in both lists is for testing only."""
-        listed = {}
+        listed: dict[str, str] = {}
         for split, name in zip(("train", "test"), SPLITS[splits], strict=True):
             path = self.root / f"{name}_split.txt"
             if not path.is_file():

@@ -21,7 +21,8 @@ from aesop.progress import progress_bar
 from aesop.ragged import writing
 from aesop.text.store import storing_text
 
-Item, Made = TypeVar("Item"), TypeVar("Made")
+Item = TypeVar("Item")
+Made = TypeVar("Made")
 
 _JOBS_AHEAD = 4  # for each worker
 _SKIPS_SHOWN = 50

@@ -24,8 +24,9 @@ class Selection:
         data, rules = self.data, self.rules
         of_window = defaultdict(list)
         for shot in data.split(data.shots, "train"):
-            if data.shots[shot].take_frames == data.shots[shot].window.frames:
-                of_window[data.shots[shot].window].append(shot)
+            setup = data.shots[shot]
+            if setup.take_frames == setup.window.frames and setup.intensity == 1:
+                of_window[setup.window].append(shot)
         # Shuffled so that a limit takes a fair sample, and by window so that each stage is worked out once.
         for window in with_progress("pairs", self.rng.sample(list(of_window), len(of_window))):
             for shot in of_window[window]:
