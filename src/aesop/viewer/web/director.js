@@ -8,7 +8,7 @@ import { Pins } from "pins";
 import { Player } from "player";
 import { shoot } from "server";
 
-const TYPING_PAUSE = 150; // milliseconds
+const TYPING_PAUSE = 80; // milliseconds
 const COMPARED = 4;
 const DEFAULTS = { beats: [{ prompt: "orbit left" }], pins: [], intensity: 1, seed: "0", aspect: "16:9", lens: "" };
 
