@@ -2,6 +2,9 @@
 
 For each motion file, a camera that orbits, rises, rolls and zooms is written as GLB, USD and FBX, and Blender imports
 each. A BVH or FBX motion is also imported by Blender itself, under the same camera written with `--space source`.
+
+Blender's module needs its own Python 3.11 environment, with bpy==5.0.1 and numpy<2; give its interpreter as --python.
+This script needs the usd and fbx extras.
 """
 
 import argparse

@@ -142,7 +142,7 @@ class Model:
     def _prepare(self, motion: Motion, fps: float) -> tuple[Subject, Array]:
         """The actor at the shot's rate, and their latents."""
         check_length(motion.seconds, fps)
-        subject = Subject(motion.resampled(fps))
+        subject = Subject(motion.resampled(fps), resizes=self.parts.config.codec == "rig")
         return subject, motion.latents if isinstance(motion, Performance) else encode_actor(self.parts, subject.seen)
 
     def _guided(self, request: Request) -> Request:

@@ -32,10 +32,10 @@ class World:
 
 
 class Subject:
-    """`stage` is at the shot's rate, and `seen` at the networks'."""
+    """`stage` is at the shot's rate, and `seen` at the networks'. Unless it `resizes`, the actor keeps their stature."""
 
-    def __init__(self, actor: Motion) -> None:
-        self.actor, self.world = actor, World.of(actor)
+    def __init__(self, actor: Motion, resizes: bool = True) -> None:
+        self.actor, self.world = actor, World.of(actor) if resizes else World(1.0, actor.floor)
         self.stage = Stage(self.world.to_stage(actor.positions), actor.fps)
 
     @cached_property
