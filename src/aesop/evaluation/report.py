@@ -4,11 +4,14 @@ import multiprocessing
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import chain
+from signal import SIG_DFL, SIGINT, signal
 from typing import Any
 
+from aesop.errors import AesopError
 from aesop.evaluation.bench import AUTOENCODED, Bench
 from aesop.evaluation.crew import FINISHED, RAW
 from aesop.evaluation.settings import MEASURED_ONCE, Settings
@@ -74,9 +77,12 @@ def _workers(bench: Bench, count: int) -> Iterator[Callable[[list[Job]], Iterabl
     if count <= 1:
         yield lambda jobs: (bench.measure(*job) for job in jobs)
         return
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"))
+    # Ctrl-C ends a worker at once, where Python's own handler would let it go on to its next job.
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), signal, (SIGINT, SIG_DFL))
     try:
         yield partial(pool.map, partial(_measure, bench.settings))
+    except BrokenProcessPool as error:
+        raise AesopError("a worker process died, perhaps for lack of memory; try fewer --workers") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
