@@ -100,7 +100,7 @@ class _Trial:
             self._add_quality("pins", camera, motion)
 
     def kept(self) -> None:
-        for text, brief in self._draw(self.moves, 6):
+        for text, brief in self._draw(self.moves, 16):
             motion, (first, _), _ = self._plan(self.rng.choices(self.moves, k=2))
             shot, edge = self.model.camera(motion, first.prompt, seed=self._seed()), round(first.seconds * FPS)
             held, free = self.rng.sample([slice(0, edge), slice(edge, len(motion))], 2)

@@ -20,9 +20,9 @@ def serve(first: Opened | None, model_folder: Path | None, host: str, port: int)
         from aesop.viewer.app import application
 
         model = aesop.load(model_folder)
-        # This loads every network before the first change asks for them. What fails here is shown on the page.
+        # This loads every network and library before a change asks for them. What fails here is shown on the page.
         with suppress(AesopError):
-            model.generate("a person walks", "push in", seconds=1)
+            model.generate("a person walks", "push in", seconds=1, pins=[aesop.Pin(n, (0, 1, 3)) for n in (0, 9)])
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         web.run_app(
             application(model, model_folder, first, host),
