@@ -112,6 +112,12 @@ def test_a_lens_is_held_exactly_and_the_size_is_still_met(model, lens):
     assert any("a dolly stands in" in note for note in shot.notes)
 
 
+@pytest.mark.parametrize(("prompt", "axis"), [("pan left", m.PAN), ("tilt up", m.TILT)])
+def test_a_long_lens_still_turns_enough_to_see(model, prompt, axis):
+    camera = model.camera(STANDING, prompt, lens=135).camera
+    assert m.moves_made(m.net_moves(camera, Stage(STANDING.positions, 30), False))[0, axis] == 1
+
+
 def test_the_command_takes_pins_a_kept_stretch_and_a_lens_on_its_own_sensor(model, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     model.camera(STANDING, "push in", lens=35, sensor=24).save("first.json")

@@ -16,6 +16,7 @@ _CLOSING = 0.5  # the share of its first distance to which a chain of moves may 
 _LOG_FOCALS = (0.0, np.log(40))
 _LEAST_ROOM = 0.25  # a move may change the distance or the focal length by about this share, wherever it starts
 _PACE_SMOOTHING = 8  # frames of a planned rig
+_LEAST_TURN = np.radians(4.5)
 _MOST_TURNED = np.radians(15)
 _PASSES = 3  # the pan and the course depend on each other
 _TAPER = 0.35  # seconds over which a beat's move and shake come to rest at a border
@@ -62,7 +63,7 @@ def chained(rigs: Sequence[Rig], fps: float, anchored: bool) -> Rig:
 def started_at(rig: Rig, start: Array) -> Rig:
     """The same move from the (7,) channels `start`. On a longer lens it turns less, to keep the actor in the frame."""
     steps = _steps(rig.channels)
-    steps[:, [PAN, TILT]] *= min(1, np.exp(rig.channels[0, LOG_FOCAL] - start[LOG_FOCAL]))
+    steps[:, [PAN, TILT]] *= _turn_share(rig, max(0, start[LOG_FOCAL] - rig.channels[0, LOG_FOCAL]))
     return replace(rig, channels=_walked(start, steps, rig.channels[:, PAN]))
 
 
@@ -80,9 +81,16 @@ def on_lens(rig: Rig, log_focal: float) -> Rig:
     longer = log_focal - channels[:, LOG_FOCAL].mean()
     channels[:, LOG_DISTANCE] += longer
     channels[:, HEIGHT] *= np.exp(longer)
-    channels[:, [PAN, TILT]] = np.arctan(np.tan(channels[:, [PAN, TILT]]) / np.exp(longer))
+    aim = channels[:, [PAN, TILT]]
+    channels[:, [PAN, TILT]] = _midrange(aim) / np.exp(longer) + (aim - _midrange(aim)) * _turn_share(rig, longer)
     channels[:, LOG_FOCAL] = log_focal
     return replace(rig, channels=channels, shake=rig.shake * min(1, np.exp(-longer)))
+
+
+def _turn_share(rig: Rig, longer: float) -> Array:
+    """(2,) factors on the pan and the tilt, for a lens `longer` in log: as far across the frame, but still a move."""
+    turns = np.maximum(np.ptp(rig.channels[:, [PAN, TILT]], axis=0), _LEAST_TURN)
+    return np.asarray(np.maximum(np.exp(-longer), _LEAST_TURN / turns))
 
 
 def _steps(channels: Array) -> Array:

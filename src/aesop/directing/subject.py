@@ -32,7 +32,7 @@ class World:
 
 
 class Subject:
-    """`stage` is at the shot's rate, and `seen` at the networks'. Unless it `resizes`, the actor keeps their stature."""
+    """`stage` is at the shot's rate, and `seen` at the networks'. The stature is kept unless it `resizes`."""
 
     def __init__(self, actor: Motion, resizes: bool = True) -> None:
         self.actor, self.world = actor, World.of(actor) if resizes else World(1.0, actor.floor)
