@@ -77,6 +77,12 @@ def test_many_push_ins_stop_short_of_the_actor(model):
     assert (np.diff(distances[::30]) < 0).all() and distances.min() > 0.8
 
 
+def test_a_long_plan_comes_back_to_its_framing(model):
+    motion = aesop.example_motion(90, walking=0)
+    camera = model.camera(motion, [Beat(text, 3) for text in ["pull out", "crane up", "orbit left"] * 10]).camera
+    assert m.frame_heights(camera, motion.positions).max() < 6 and m.accelerations(camera, 30).max() < 20
+
+
 def test_a_cut_jumps_and_survives_saving_and_resampling(model, tmp_path):
     shot = model.camera(STANDING, [Beat("push in", 4), Beat("push in", 8, cut=True)])
     shot.save(tmp_path / "shot.json")

@@ -28,6 +28,7 @@ _WIDEST = 1.0  # tan of half the field of view along the longer side; past it th
 _LEAST_STEP, _STEP = 1.01, 1.15  # factors by which the camera steps back at a time
 _MOST_STEPS = 100
 _WORTH_A_NOTE = 1.05
+_LIFT_WORTH_A_NOTE = 0.01  # metres
 
 
 def settled(rig: Rig, fps: float) -> Rig:
@@ -96,6 +97,7 @@ class _Shot:
         lift = LOWEST - self.camera.position[:, 1].min()
         if lift > 0:
             self._add({HEIGHT: lift})
+        if lift > _LIFT_WORTH_A_NOTE:
             self.notes.append(f"raised the camera by {lift:.2f} m to clear the floor")
 
     def clear_the_actor(self) -> None:

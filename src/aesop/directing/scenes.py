@@ -4,14 +4,14 @@ A scene is a run of beats that share a framing and a support, and so one rig; or
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 import numpy as np
 
 from aesop.arrays import Array, unit
 from aesop.body import skeleton as sk
-from aesop.brief import OPEN, Brief
+from aesop.brief import AXES, OPEN, Brief
 from aesop.camera.pinning import Pins
 from aesop.camera.track import Camera
 from aesop.directing.reading import Reading
@@ -24,6 +24,8 @@ from aesop.shot import Shot
 
 _SLACK_FRAMES, _SLACK_SECONDS = 5, 0.25  # a plan may miss the motion's length by the longer of these
 _SLIVER = 1.0  # seconds; less than this beside a kept stretch has no room for a whole move or a new framing
+_STRAYING = ("dolly", "zoom", "pedestal", "pan", "tilt")  # moves that change the framing for good
+_BEATS_BEFORE_RECOVERY = 8
 _SAME_MOTION = 0.05  # metres between two pelvises
 _SAME_LENS = 1e-4  # radians
 
@@ -75,6 +77,8 @@ def lay_out(request: Request, subject: Subject, read: Callable[[str], Brief] | N
             asked, scale = Brief(asked.parts, asked.carry), scale * ((span.stop - span.start) / fps / _SLIVER) ** 2
         last = before.stretches[-1] if before and before.stretches else None
         reading = Reading.of(asked, last.reading if last else None, request)
+        if before and _has_strayed(before, reading.brief):
+            reading = replace(reading, reframes=reading.reframes | {"size"})
         stretch = Stretch(span, owner, prompt, min(scale * request.intensity, MOST_INTENSITY), reading)
         if read and before and last and not reading.reframes and _same_support(before.first.brief, reading.brief):
             before.stretches.append(stretch)
@@ -87,6 +91,14 @@ def lay_out(request: Request, subject: Subject, read: Callable[[str], Brief] | N
 
 def fixed_fov(request: Request) -> float | None:
     return None if request.lens is None else field_of_view(request.lens, request.sensor, request.ratio)
+
+
+def _has_strayed(scene: Scene, coming: Brief) -> bool:
+    """Whether many moves have added up, so that the framing should come back in a beat whose own move that spares."""
+    if len(scene.stretches) < _BEATS_BEFORE_RECOVERY or coming.uses(*_STRAYING):
+        return False
+    net = np.sum([part for stretch in scene.stretches for part in stretch.reading.brief.directions()], axis=0)
+    return any(abs(amount) > 1 for axis, amount in zip(AXES, net, strict=True) if axis in _STRAYING)
 
 
 def _same_support(first: Brief, later: Brief) -> bool:
