@@ -125,11 +125,10 @@ class Model:
         config, drafts = self.parts.config, []
         askings: dict[Scene, Asking] = {}
         rigs: dict[Scene, list[Rig]] = {}
-        prepared = cache(self._prepare)
+        subject_of, latents_of = cache(self._subject), cache(self._latents)
         for motion, request in jobs:
-            subject, human = prepared(motion, request.fps or motion.fps)
-            request = self._guided(request)
-            scenes = lay_out(request, subject, self._read)
+            subject, request = subject_of(motion, request.fps or motion.fps), self._guided(request)
+            scenes, human = lay_out(request, subject, self._read), latents_of(subject)
             drafts.append(Draft(request, subject, scenes, rigs, config.name, self._read is not None))
             askings |= {s: ask_for(s, subject, human, config.stride, request) for s in scenes if not s.kept}
         moves = sum(len(scene.stretches) for scene in askings)
@@ -139,11 +138,13 @@ class Model:
     def _perform_one(self, action: str, seconds: float, seed: int, fps: float) -> Performance:
         return perform(self.parts, [action], [seconds], [seed], fps)[0]
 
-    def _prepare(self, motion: Motion, fps: float) -> tuple[Subject, Array]:
-        """The actor at the shot's rate, and their latents."""
+    def _subject(self, motion: Motion, fps: float) -> Subject:
         check_length(motion.seconds, fps)
-        subject = Subject(motion.resampled(fps), resizes=self.parts.config.codec == "rig")
-        return subject, motion.latents if isinstance(motion, Performance) else encode_actor(self.parts, subject.seen)
+        return Subject(motion.resampled(fps), resizes=self.parts.config.codec == "rig")
+
+    def _latents(self, subject: Subject) -> Array:
+        actor = subject.actor
+        return actor.latents if isinstance(actor, Performance) else encode_actor(self.parts, subject.seen)
 
     def _guided(self, request: Request) -> Request:
         usual = self.parts.config.camera_sampler.guidance

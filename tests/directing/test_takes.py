@@ -21,6 +21,12 @@ def test_a_push_in_spans_ten_minutes_and_stops_short_of_the_actor(model, capsys)
     assert "30/30" in capsys.readouterr().err
 
 
+def test_a_refusal_comes_before_any_progress(model, capsys):
+    with aesop.show_progress(), pytest.raises(aesop.AesopError, match="too short"):
+        model.camera(LONG, [aesop.Beat("push in", 5)])
+    assert not capsys.readouterr().err
+
+
 def test_an_orbit_keeps_its_pace_in_a_long_take(model):
     short, long = (model.camera(aesop.example_motion(s, walking=0), "orbit left").camera for s in (12, 120))
     assert np.diff(long.angles[0])[300:-300] == pytest.approx(np.diff(short.angles[0])[180], rel=0.1)

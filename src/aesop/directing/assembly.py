@@ -1,0 +1,115 @@
+"""The sampled rigs of all the scenes, placed, finished and joined into one camera."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from aesop.arrays import Array
+from aesop.brief import OPEN
+from aesop.camera.finish import finish, finish_pinned, settled
+from aesop.camera.framing import focus
+from aesop.camera.guard import guard
+from aesop.camera.joins import Side, join
+from aesop.camera.moves import backwards, chained, shake_tapered
+from aesop.camera.rig import CHANNELS, Mount, Rig, Traits, rig_to_camera
+from aesop.camera.stage import Stage
+from aesop.camera.track import Camera
+from aesop.directing.continuity import carried_on, cut_from
+from aesop.directing.notes import about_scene
+from aesop.directing.scenes import Scene
+from aesop.directing.subject import Subject
+from aesop.request import Request
+
+
+class Assembly:
+    """`camera` covers all the scenes, on the stage, and `notes` say what the finish changed."""
+
+    def __init__(
+        self, request: Request, subject: Subject, scenes: list[Scene], sampled: dict[Scene, list[Rig]]
+    ) -> None:
+        self.request, self.scenes, self.sampled = request, scenes, sampled
+        self.world, self.stage = subject.world, subject.stage
+        self.raw, self.aspect, self.zooms = request.raw, request.ratio, request.lens is None
+        self.rigs: dict[Scene, Rig] = {}
+        self.cameras: dict[Scene, Camera] = {}
+        self.notes: list[str] = []
+        starts = [index for index, scene in enumerate(self.scenes) if not scene.flows]
+        for start, stop in pairwise([*starts, len(self.scenes)]):
+            # Scenes that flow together are placed outwards from the first that the user has tied down.
+            tied = next((i for i in range(start, stop) if self.scenes[i].kept or self.scenes[i].pins), start)
+            for index in (*range(tied, start - 1, -1), *range(tied + 1, stop)):
+                self._place(index, index + int(np.sign(tied - index)))
+        self.camera = Camera.joined([self.cameras[scene] for scene in self.scenes])
+        joins = [(b.span.start, self._side(a, -1), self._side(b, 0)) for a, b in pairwise(self.scenes) if b.flows]
+        if joins:
+            join(self.camera, self.stage, joins)
+        if not self.raw and (joins or request.pins):
+            self._guard()
+
+    def _place(self, index: int, neighbour: int) -> None:
+        """Make a scene's camera, to meet that of `neighbour` unless it is the scene itself."""
+        scene, stage = self.scenes[index], self.stage.part(self.scenes[index].span)
+        if scene.kept:
+            kept = scene.kept.camera[scene.span]
+            self.cameras[scene] = replace(kept, position=self.world.to_stage(kept.position))
+            return
+        rigs = [rig if self.raw else settled(rig, stage.fps) for rig in self.sampled[scene]]
+        rig = chained(rigs, stage.fps, anchored=bool(scene.first.reframes))
+        flows_on = index + 1 < len(self.scenes) and self.scenes[index + 1].flows
+        rig = shake_tapered(rig, stage.fps, scene.flows, flows_on)
+        if neighbour != index:
+            rig = self._meeting(self.scenes[neighbour], scene, rig, stage)
+        elif index and not scene.flows:
+            rig = cut_from(rig, self._pose(self.scenes[index - 1], rig, stage, 0), scene.first.brief)
+        self.rigs[scene] = rig = self._finished(scene, rig, stage)
+        self.cameras[scene] = rig_to_camera(rig, stage)
+
+    def _meeting(self, other: Scene, scene: Scene, rig: Rig, stage: Stage) -> Rig:
+        """The scene's rig, moved to begin where `other` ends, or to end where it begins."""
+        brief, reframes = scene.first.brief, scene.first.reframes
+        if other in self.rigs and not (reframes | other.first.reframes) - {"view"}:
+            rig = replace(rig, traits=replace(rig.traits, shift=self.rigs[other].traits.shift))
+        if other.span.start < scene.span.start:
+            return carried_on(rig, self._pose(other, rig, stage, 0), brief, reframes, self.aspect)
+        pose, reframes = self._pose(other, rig, stage, -1), reframes if other.kept else other.first.reframes
+        return backwards(carried_on(backwards(rig), pose, replace(brief, end_size=OPEN), reframes, self.aspect))
+
+    def _pose(self, other: Scene, rig: Rig, stage: Stage, end: int) -> Array:
+        """The pose of `other` next to the `end` (0 or −1) of a scene, in the channels of that scene's rig."""
+        return np.asarray(Mount.of(rig.traits, stage)[[end]].channels(self.cameras[other][[~end]])[0])
+
+    def _finished(self, scene: Scene, rig: Rig, stage: Stage) -> Rig:
+        pins, brief = scene.pins, scene.first.brief
+        if pins and self.zooms and {brief.size, brief.end_size, brief.target} != {OPEN}:
+            rig = pins.lens_for(rig, stage)
+        if self.raw:
+            return pins.met_by(rig, stage) if pins else rig
+        frame = (rig, stage, self.aspect, self.zooms)
+        rig, notes = finish_pinned(*frame, pins) if pins else finish(*frame)
+        self.notes += [about_scene(scene, self.request, note) for note in notes]
+        return rig
+
+    def _side(self, scene: Scene, end: int) -> Side:
+        """The beat at the `end` (0 or −1) of a scene."""
+        whole = scene.span.stop - scene.span.start
+        if scene.kept:
+            return Side(min(whole, 2), 0, np.zeros(CHANNELS))
+        span, rig = scene.stretches[end].span, self.rigs[scene]
+        frames = span.stop - span.start
+        channels = rig.channels[-frames:] if end else rig.channels[:frames]
+        unpinned = whole if not scene.pins else whole - 1 - scene.pins.frames[-1] if end else scene.pins.frames[0]
+        return Side(frames, min(frames, int(unpinned)), channels[-1] - channels[0], rig.traits.locked)
+
+    def _guard(self) -> None:
+        held, points = np.zeros((2, len(self.stage)), dtype=bool), []  # the position, and the rotation
+        for scene in self.scenes:
+            traits = Traits() if scene.kept else self.rigs[scene].traits
+            points.append(focus(traits, self.stage.part(scene.span)))
+            held[:, scene.span] = bool(scene.kept) or (traits.locked and not scene.pins)
+            if scene.pins:
+                held[:, scene.span.start + scene.pins.frames] = np.ones_like(scene.pins.aimed), scene.pins.aimed
+        focused, cuts = np.concatenate(points), [scene.span.start for scene in self.scenes if not scene.flows]
+        for span in (slice(*ends) for ends in pairwise([*cuts, len(self.stage)])):
+            if guard(self.camera[span], self.stage.part(span), focused[span], held[:, span], self.aspect):
+                self.notes.append("bent the camera's course between its pins or beats to keep the actor in view")
