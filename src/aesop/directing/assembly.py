@@ -26,9 +26,9 @@ class Assembly:
     """`camera` covers all the scenes, on the stage, and `notes` say what the finish changed."""
 
     def __init__(
-        self, request: Request, subject: Subject, scenes: list[Scene], sampled: dict[Scene, list[Rig]]
+        self, request: Request, subject: Subject, scenes: list[Scene], rigs: dict[Scene, list[Rig]]
     ) -> None:
-        self.request, self.scenes, self.sampled = request, scenes, sampled
+        self.request, self.scenes, self.sampled = request, scenes, rigs
         self.world, self.stage = subject.world, subject.stage
         self.raw, self.aspect, self.zooms = request.raw, request.ratio, request.lens is None
         self.rigs: dict[Scene, Rig] = {}
