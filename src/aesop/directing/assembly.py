@@ -25,9 +25,7 @@ from aesop.request import Request
 class Assembly:
     """`camera` covers all the scenes, on the stage, and `notes` say what the finish changed."""
 
-    def __init__(
-        self, request: Request, subject: Subject, scenes: list[Scene], rigs: dict[Scene, list[Rig]]
-    ) -> None:
+    def __init__(self, request: Request, subject: Subject, scenes: list[Scene], rigs: dict[Scene, list[Rig]]) -> None:
         self.request, self.scenes, self.sampled = request, scenes, rigs
         self.world, self.stage = subject.world, subject.stage
         self.raw, self.aspect, self.zooms = request.raw, request.ratio, request.lens is None
