@@ -14,6 +14,7 @@ from benchmarks.bench import Bench
 from benchmarks.tables import MISSED, Row
 
 _MOST_TIMES_LOADTXT = 3
+_MOST_GROWTH = 1.5  # of the time or the memory for each megabyte, from the smallest file to the largest
 # Fingers and decimals. The bare body is the hard case: every joint must be posed, and its rows parse quickly.
 _RIGS = {"52 joints, 6 decimals": (5, 6), "22 joints, 2 decimals": (0, 2)}
 _CYCLE_FRAMES = 240
@@ -23,6 +24,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield "BVH file", "`read_motion`", "`numpy.loadtxt`", f"Ratio (target ≤{_MOST_TIMES_LOADTXT})", "Peak allocated"
     path = bench.folder / "large.bvh"
     for rig, (fingers, decimals) in _RIGS.items():
+        costs = []
         for megabytes in (1,) if bench.quick else (10, 100):
             skipped = _write_bvh(path, megabytes, fingers, decimals)
             ours, theirs = bench.medians(
@@ -34,6 +36,10 @@ def measure(bench: Bench) -> Iterator[Row]:
             tracemalloc.stop()
             verdict = "" if bench.quick or ours <= _MOST_TIMES_LOADTXT * theirs else f", {MISSED}"
             yield f"{rig}, {megabytes} MB", ours, theirs, f"{ours / theirs:.1f}{verdict}", f"{peak / 1e6:.0f} MB"
+            costs.append(np.array([ours, peak]) / megabytes)
+        time, memory = costs[-1] / costs[0]
+        verdict = "" if max(time, memory) <= _MOST_GROWTH else f", {MISSED}"
+        yield (f"{rig}: {time:.2f}× the time and {memory:.2f}× the memory a MB (target ≤{_MOST_GROWTH}){verdict}",)
 
 
 def _joint_lines(joint: int, fingers: int) -> list[str]:
