@@ -59,6 +59,11 @@ class Brief:
     shake: str = OPEN
     lens: str = OPEN
 
+    @property
+    def sets_size(self) -> bool:
+        """Whether it says how large the actor is in the frame, outright or by a target."""
+        return {self.size, self.end_size, self.target} != {OPEN}
+
     def uses(self, *axes: str) -> bool:
         """Whether any part moves along any of these `AXES`."""
         return any(move in AXES[axis] for axis in axes for part in self.parts for move in part)

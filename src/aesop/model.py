@@ -33,13 +33,12 @@ from aesop.request import (
 from aesop.shot import Shot
 
 SHIPPED = Path(__file__).parent / "weights"
-_REMEMBERED_PROMPTS, _REMEMBERED_ACTORS = 1024, 4  # so that trying another camera repeats no other work
+_REMEMBERED_ACTORS = 4  # so that trying another camera repeats no other work
 
 
 class Model:
     def __init__(self, folder: Path = SHIPPED, device: str = "cpu") -> None:
         self.parts = Parts(folder, device)
-        self._read = lru_cache(_REMEMBERED_PROMPTS)(self.parts.read) if self.parts.config.reader else None
         self._performance = lru_cache(_REMEMBERED_ACTORS)(self._perform_one)
 
     def camera(self, motion: Motion, prompt: str | Sequence[Beat], **options: Unpack[ShotOptions]) -> Shot:
@@ -125,11 +124,12 @@ class Model:
         config, drafts = self.parts.config, []
         askings: dict[Scene, Asking] = {}
         rigs: dict[Scene, list[Rig]] = {}
+        read = self.parts.read if config.reader else None
         subject_of, latents_of = cache(self._subject), cache(self._latents)
         for motion, request in jobs:
             subject, request = subject_of(motion, request.fps or motion.fps), self._guided(request)
-            scenes, human = lay_out(request, subject, self._read), latents_of(subject)
-            drafts.append(Draft(request, subject, scenes, rigs, config.name, self._read is not None))
+            scenes, human = lay_out(request, subject, read), latents_of(subject)
+            drafts.append(Draft(request, subject, scenes, rigs, config.name, read is not None))
             askings |= {s: ask_for(s, subject, human, config.stride, request) for s in scenes if not s.kept}
         moves = sum(len(scene.stretches) for scene in askings)
         rigs.update(zip(askings, answer_all(self.parts, list(askings.values()), moves), strict=True))

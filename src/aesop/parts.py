@@ -1,7 +1,7 @@
 """A model's networks, each kept in its own safetensors file and read when it is first needed."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -37,6 +37,7 @@ class Parts:
         self.codec = CODECS[self.config.codec]
         self.known_text: Mapping[str, Array] = {}
         self._recent_text: dict[str, Array] = {}  # the latest last
+        self.read = lru_cache(_REMEMBERED_TEXTS)(self._read)
 
     @cached_property
     def text_encoder(self) -> Encoder:
@@ -56,7 +57,7 @@ class Parts:
         self._recent_text = dict([*earlier, *found.items()][-_REMEMBERED_TEXTS:])
         return [found[text] if text in found else self.known_text[text] for text in texts]
 
-    def read(self, prompt: str) -> Brief:
+    def _read(self, prompt: str) -> Brief:
         """What the prompt reader makes of a camera prompt."""
         return self.reader.read(self.tensor(self.text_features([prompt])[0]))
 

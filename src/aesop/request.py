@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from typing import Any, TypedDict
 
 from aesop.errors import AesopError
-from aesop.exports.options import Options
+from aesop.exports.options import SENSOR_RANGE, Options
 from aesop.shot import MAX_FRAMES, MAX_REACH, Shot
 
 LONGEST_MOTION = 900.0  # seconds
@@ -24,7 +24,7 @@ _RANGES = {
     "seconds": (0.2, LONGEST_ACTION),
     "a beat's seconds": (0.1, LONGEST_MOTION),
     "lens": (8, 600),
-    "sensor": (1, 200),
+    "sensor": SENSOR_RANGE,
     "floor": (-MAX_REACH, MAX_REACH),
     "a kept stretch's start and end": (0, LONGEST_MOTION),
 }
@@ -161,10 +161,14 @@ def action_seconds(seconds: float | None, request: Request) -> float:
     return seconds
 
 
+def has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
 def check_prompt(kind: str, prompt: object) -> None:
     if not isinstance(prompt, str):
         raise AesopError(f"the {kind} prompt must be text, not {type(prompt).__name__}")
-    if not any(map(str.isalnum, prompt)):
+    if not has_words(prompt):
         raise AesopError(f"the {kind} prompt is empty")
 
 

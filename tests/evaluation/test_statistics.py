@@ -92,4 +92,4 @@ def test_seeds_pool_into_a_mean_and_a_spread():
         "median of cases": {"value": 1, "n": 9, "spread": 1},
         "over a set": {"value": 1, "n": 30, "spread": 1},
     }
-    assert seeds[2].report()["over a set"] == {"value": 2, "n": 10}
+    assert pooled([seeds[2]])["over a set"] == {"value": 2, "n": 10}

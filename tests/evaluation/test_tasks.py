@@ -16,7 +16,7 @@ from aesop.evaluation.cases import Case, parse_brief
 from aesop.evaluation.evaluators import Evaluators
 from aesop.evaluation.obedience import stage_of
 from aesop.evaluation.references import draw_references
-from aesop.evaluation.tally import Tally
+from aesop.evaluation.tally import Tally, pooled
 from aesop.request import Request
 
 
@@ -36,7 +36,7 @@ def scores(shots, references, embedder=None):
     tally = Tally()
     tasks.score_cameras(tally, shots, references, embedder)
     tasks.score_distances(tally, shots, references)
-    return {name: figure["value"] for name, figure in tally.report().items()}
+    return {name: figure["value"] for name, figure in pooled([tally]).items()}
 
 
 def test_references_score_perfectly_against_themselves(references, embedder):

@@ -45,7 +45,7 @@ class Motion:
 
     def standardised(self) -> "Motion":
         """The same motion by an actor of the rest stature, on a floor at zero."""
-        return Motion((self.positions - np.array([0, self.floor, 0])) / (self.stature / sk.REST_STATURE), self.fps)
+        return Motion(World.of(self).to_stage(self.positions), self.fps)
 
     def resampled(self, fps: float) -> Self:
         """The same motion at another rate, from the same first frame."""
@@ -53,6 +53,24 @@ class Motion:
             return self
         frames = np.arange(max(1, round(self.seconds * fps))) * self.fps / fps
         return replace(self, positions=interpolate(self.positions, frames), fps=fps)
+
+
+@dataclass(frozen=True)
+class World:
+    """How a motion's world lies about the stage, where an actor has the rest stature and the floor is at zero."""
+
+    scale: float
+    floor: float
+
+    @classmethod
+    def of(cls, motion: Motion) -> Self:
+        return cls(motion.stature / sk.REST_STATURE, motion.floor)
+
+    def to_stage(self, points: Array) -> Array:
+        return (points - np.array([0, self.floor, 0])) / self.scale
+
+    def from_stage(self, points: Array) -> Array:
+        return points * self.scale + np.array([0, self.floor, 0])
 
 
 def _ankle_to_head(positions: Array) -> float:

@@ -1,5 +1,7 @@
 """Runs and sliding windows over per-frame series (time is axis 0)."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from aesop.arrays import Array
@@ -9,6 +11,12 @@ def spans(flags: Array, shortest: float = 1) -> list[tuple[int, int]]:
     """The (start, stop) of each run of at least `shortest` true values in (T,) `flags`."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
     return [(int(start), int(stop)) for start, stop in edges.reshape(-1, 2) if stop - start >= shortest]
+
+
+def runs(values: Array) -> list[tuple[int, slice]]:
+    """The value and the frames of each run of equal whole numbers in (T,) `values`."""
+    starts = np.flatnonzero(np.diff(values, prepend=values[:1] - 1)).tolist()
+    return [(int(values[start]), slice(start, stop)) for start, stop in pairwise([*starts, len(values)])]
 
 
 def lasting(flags: Array, shortest: float) -> Array:

@@ -52,14 +52,11 @@ def fading(gap: Array, rate: Array, steps: Array, frames: float) -> Array:
     return np.asarray((1 - x) ** 3 * (gap * (1 + 3 * x + 6 * x**2) + rate * frames * x * (1 + 3 * x)))
 
 
-def glide_seconds(metres: float, speed: float) -> float:
-    """The time in which `fading` closes a gap in position and one in speed without a lurch."""
-    return max((_PEAK_OF_A_GAP * metres / _ACCELERATION) ** 0.5, _PEAK_OF_A_RATE * speed / _ACCELERATION)
-
-
-def in_metres(change: Array, distance: float) -> float:
-    """How far a (7,) change of channels moves a camera that is `distance` from its pivot."""
-    return float(np.linalg.norm(change[[AZIMUTH, LOG_DISTANCE, HEIGHT]] * [distance, distance, 1]))
+def glide_seconds(gap: Array, rate: Array, log_distance: float, fps: float) -> float:
+    """The time in which `fading` closes a (7,) gap in channels, and one in their change a frame, without a lurch."""
+    arms = [np.exp(log_distance)] * 2 + [1]
+    metres, step = (float(np.linalg.norm(each[[AZIMUTH, LOG_DISTANCE, HEIGHT]] * arms)) for each in (gap, rate))
+    return max((_PEAK_OF_A_GAP * metres / _ACCELERATION) ** 0.5, _PEAK_OF_A_RATE * (step * fps) / _ACCELERATION)
 
 
 class _Glide:
@@ -68,8 +65,7 @@ class _Glide:
     def __init__(self, other: Array, own: Array, side: Side, way: int, fps: float) -> None:
         arriving = other[-1] - other[-2:][0]
         self.gap, self.rate = other[-1] + arriving - own[0], arriving - (own[:2][-1] - own[0])
-        distance = np.exp(max(other[-1, LOG_DISTANCE], own[0, LOG_DISTANCE]))
-        needed = fps * glide_seconds(in_metres(self.gap, distance), in_metres(self.rate, distance) * fps)
+        needed = fps * glide_seconds(self.gap, self.rate, max(other[-1, LOG_DISTANCE], own[0, LOG_DISTANCE]), fps)
         self.frames = min(round(max(needed, min(_USUAL_SHARE * side.frames, _USUAL_SECONDS * fps))), side.room)
         undone = (way * self.gap * side.move > 0.4 * side.move**2) & (np.abs(side.move) > _LEAST_MOVE)
         lurch = max(needed / self.frames - 1, 0) if self.frames else np.inf

@@ -8,7 +8,7 @@ import numpy as np
 from aesop.arrays import GROUND, Array, back_and_forth, wrap
 from aesop.body import skeleton as sk
 from aesop.camera.framing import seen_joints
-from aesop.camera.joins import fading, glide_seconds, in_metres
+from aesop.camera.joins import fading, glide_seconds
 from aesop.camera.rig import AZIMUTH, LOG_DISTANCE, LOG_FOCAL, PAN, SHAKEN, TILT, Mount, Rig, Traits, look_at
 from aesop.camera.stage import Stage, subject_weights
 from aesop.camera.track import Camera
@@ -52,8 +52,8 @@ class LiveCamera:
             pose, rate = self._running_on(rig.traits, self._anchor)
             self._gap, self._rate = pose - rig.channels[0], rate - (rig.channels[:2][-1] - rig.channels[0])
             self._gap[[AZIMUTH, PAN]] = wrap(self._gap[[AZIMUTH, PAN]])
-            distance = np.exp(max(pose[LOG_DISTANCE], rig.channels[0, LOG_DISTANCE]))
-            needed = glide_seconds(in_metres(self._gap, distance), in_metres(self._rate, distance) * self.fps)
+            farther = max(pose[LOG_DISTANCE], rig.channels[0, LOG_DISTANCE])
+            needed = glide_seconds(self._gap, self._rate, farther, self.fps)
             stops = rig.traits.locked and np.allclose(self._gap, -self._rate * _STOPPING * self.fps / 2, atol=0.02)
             self._glide = self.fps * max(needed, _STOPPING if stops else _GLIDE)
 

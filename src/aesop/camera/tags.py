@@ -1,10 +1,9 @@
 """The movement tags of the E.T. data set: which way a camera travels along its own axes. Rotation is ignored."""
 
-from itertools import groupby
-
 import numpy as np
 
 from aesop.arrays import Array
+from aesop.body.spans import runs
 from aesop.camera.track import Camera
 from aesop.rotations import TO_OPENCV
 
@@ -41,9 +40,10 @@ def _mode_filtered(tags: Array, window: int) -> Array:
 def _without_short_runs(tags: Array, shortest: int) -> Array:
     """The shortest run goes to its neighbours, half each, until none is short."""
     tags = tags.copy()
-    while len(lengths := [len(list(run)) for _, run in groupby(tags.tolist())]) > 1 and min(lengths) < shortest:
-        start = sum(lengths[: lengths.index(min(lengths))])
-        end = start + min(lengths)
+    while len(found := [span for _, span in runs(tags)]) > 1:
+        start, end = min(((span.start, span.stop) for span in found), key=lambda ends: ends[1] - ends[0])
+        if end - start >= shortest:
+            break
         middle = start if start == 0 else end if end == len(tags) else (start + end + 1) // 2
         tags[start:middle], tags[middle:end] = tags[start - 1], tags[end % len(tags)]
     return tags

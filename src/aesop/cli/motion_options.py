@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from aesop.body.motion import Motion
 from aesop.errors import AesopError
@@ -30,14 +31,19 @@ def add_motion_arguments(parser: argparse.ArgumentParser, optional: bool = False
     group.add_argument("--joint-map", metavar="JSON", type=Path, help='a file such as {"left_wrist": "LeftHand"}')
 
 
+def reading_options(args: argparse.Namespace) -> dict[str, Any]:
+    """Those that were given."""
+    return {name: value for name in Options.__annotations__ if (value := getattr(args, name)) is not None}
+
+
 def reading_from(args: argparse.Namespace) -> Reading:
-    return inspect_motion(args.motion, **{name: getattr(args, name) for name in Options.__annotations__})
+    return inspect_motion(args.motion, **reading_options(args))
 
 
 def motion_from(args: argparse.Namespace) -> Motion:
     """The motion in a motion file, or the actor of a saved shot."""
     if args.motion.suffix.lower() != ".json":
         return reading_from(args).motion
-    if given := [name for name in Options.__annotations__ if getattr(args, name) is not None]:
+    if given := list(reading_options(args)):
         raise AesopError(f"--{given[0].replace('_', '-')} applies to motion files, and {args.motion} is a saved shot")
     return read_shot(args.motion).actor

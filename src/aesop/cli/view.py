@@ -3,9 +3,8 @@
 import argparse
 from pathlib import Path
 
-from aesop.cli.motion_options import add_motion_arguments
+from aesop.cli.motion_options import add_motion_arguments, reading_options
 from aesop.errors import AesopError
-from aesop.readers.reading import Options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +23,7 @@ def run(args: argparse.Namespace) -> None:
     from aesop.viewer.opened import Opened
     from aesop.viewer.server import serve
 
-    options = {name: value for name in Options.__annotations__ if (value := getattr(args, name)) is not None}
+    options = reading_options(args)
     if options and not args.motion:
         raise AesopError("the options for reading a motion need a motion file")
     serve(args.motion and Opened.read(args.motion, options), args.model, args.host, args.port)

@@ -41,7 +41,7 @@ class HouseLook:
             shake=OPEN if not traits.shakes else "heavy" if heavy else "light",
         )
         asked = {
-            "size": {brief.size, brief.end_size, brief.target} != {OPEN},
+            "size": brief.sets_size,
             "lens": brief.lens != OPEN,
             "elevation": brief.angle not in (OPEN, "dutch"),
             "roll": brief.angle == "dutch",

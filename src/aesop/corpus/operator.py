@@ -99,7 +99,7 @@ class _Operator:
         self.uses = np.abs(self.asked).any(axis=0)
         self.reveals = brief.target != OPEN and brief.parts in _REVEALS.get(brief.target, ())
         dolly_zoom = bool((self.asked[:, m.DOLLY] * self.asked[:, m.ZOOM] > 0).any())
-        self.size_given = dolly_zoom or {brief.size, brief.end_size, brief.target, brief.placement} != {OPEN}
+        self.size_given = dolly_zoom or brief.sets_size or brief.placement != OPEN
         self.size, self.resizing = self._choose_sizes(rng)
         self.focal_mm = self._choose_lens(rng)
         self.around = self._choose_view(rng)
@@ -118,7 +118,7 @@ class _Operator:
 
     def adopt(self, look: Look) -> None:
         brief = self.brief
-        if {brief.size, brief.end_size, brief.target} == {OPEN}:
+        if not brief.sets_size:
             self.focal_mm *= _usual_lens(look.size) / _usual_lens(self.size)
             self.size, self.size_given = look.size, self.size_given or look.size < _FRAME_HEIGHTS[OPEN][0]
         if brief.lens == OPEN:

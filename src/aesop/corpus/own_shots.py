@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from aesop.body import skeleton as sk
 from aesop.body.features import FPS, LONGEST_CLIP, positions_to_features
+from aesop.body.motion import World
 from aesop.brief import Brief
 from aesop.camera.stage import Stage
 from aesop.camera.track import Camera
@@ -21,6 +21,7 @@ from aesop.corpus.house_look import HouseLook
 from aesop.corpus.sources import Clip
 from aesop.corpus.writer import Piece
 from aesop.errors import AesopError
+from aesop.request import MOST_INTENSITY, has_words
 from aesop.shot import Shot, read_shot
 
 ReadPrompt = Callable[[str], Brief]
@@ -48,7 +49,7 @@ def standard_shot(path: Path) -> Shot:
     if shot.actor.seconds < SHORTEST_SECONDS or not shot.actor.stature > 0:
         raise AesopError(f"it shows no whole actor for {SHORTEST_SECONDS:g} s")
     shot = shot.resampled(FPS)
-    position = (shot.camera.position - [0, shot.actor.floor, 0]) * sk.REST_STATURE / shot.actor.stature
+    position = World.of(shot.actor).to_stage(shot.camera.position)
     return replace(shot, camera=replace(shot.camera, position=position), actor=shot.actor.standardised())
 
 
@@ -82,7 +83,7 @@ def _beats(shot: Shot) -> dict[int, tuple[str | None, float]]:
         )
         if beat is not request and isinstance(intensity, int | float):
             intensity *= _intensity(request.get("intensity"))
-        worded = isinstance(prompt, str) and any(map(str.isalnum, prompt))
+        worded = isinstance(prompt, str) and has_words(prompt)
         beats[round(seconds * FPS)] = (prompt if worded else None, _intensity(intensity))
         if not isinstance(length, int | float) or not 0 < length < shot.actor.seconds - seconds:
             break
@@ -91,7 +92,7 @@ def _beats(shot: Shot) -> dict[int, tuple[str | None, float]]:
 
 
 def _intensity(value: object) -> float:
-    return float(value) if isinstance(value, int | float) and 0 <= value <= 2 else 1.0
+    return float(value) if isinstance(value, int | float) and 0 <= value <= MOST_INTENSITY else 1.0
 
 
 def own_piece(take: OwnTake, read: ReadPrompt | None, house: HouseLook, seed: int) -> Piece:

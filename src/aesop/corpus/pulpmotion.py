@@ -19,6 +19,7 @@ from aesop.corpus.writer import Piece
 from aesop.errors import AesopError
 from aesop.readers.formats.inert_pickle import load_objects
 from aesop.readers.formats.numpy_files import load_array
+from aesop.request import has_words
 from aesop.rotations import TO_OPENCV, Z_UP
 from aesop.shot import ASPECT_RANGE, FOV_RANGE, MAX_REACH
 from aesop.text import CLIP_WIDTH
@@ -140,7 +141,7 @@ class PulpMotion:
 
     def _caption(self, file: str) -> str:
         for line in each_line(self._path(file)):
-            if any(map(str.isalnum, line)):
+            if has_words(line):
                 return line
         raise AesopError(f"{file} is empty")
 

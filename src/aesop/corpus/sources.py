@@ -13,6 +13,7 @@ from typing import Any
 from aesop.corpus.dataset import read_rows
 from aesop.errors import AesopError
 from aesop.readers.sources import FORMATS
+from aesop.request import has_words
 
 SPLITS = ("train", "val", "test")
 _SHOT_SUFFIX = ".json"
@@ -88,7 +89,7 @@ def _clip(row: Any, where: str) -> Clip:
             f'{where}: "captions" must be a list of objects with a "text", and a "start" and "end" in seconds'
         )
     captions = [caption for caption in clip.captions if caption["text"].strip()]
-    return replace(clip, captions=captions, prompt=clip.prompt if any(map(str.isalnum, clip.prompt or "")) else None)
+    return replace(clip, captions=captions, prompt=clip.prompt if has_words(clip.prompt or "") else None)
 
 
 def _is_caption(caption: Any) -> bool:

@@ -16,7 +16,7 @@ from aesop.camera.rig import CHANNELS, Mount, Rig, Traits, rig_to_camera
 from aesop.camera.stage import Stage
 from aesop.camera.track import Camera
 from aesop.directing.continuity import carried_on, cut_from
-from aesop.directing.notes import about_scene
+from aesop.directing.notes import about
 from aesop.directing.scenes import Scene
 from aesop.directing.subject import Subject
 from aesop.request import Request
@@ -79,13 +79,13 @@ class Assembly:
 
     def _finished(self, scene: Scene, rig: Rig, stage: Stage) -> Rig:
         pins, brief = scene.pins, scene.first.brief
-        if pins and self.zooms and {brief.size, brief.end_size, brief.target} != {OPEN}:
+        if pins and self.zooms and brief.sets_size:
             rig = pins.lens_for(rig, stage)
         if self.raw:
             return pins.met_by(rig, stage) if pins else rig
         frame = (rig, stage, self.aspect, self.zooms)
         rig, notes = finish_pinned(*frame, pins) if pins else finish(*frame)
-        self.notes += [about_scene(scene, self.request, note) for note in notes]
+        self.notes += [about(scene.stretches, self.request, note) for note in notes]
         return rig
 
     def _side(self, scene: Scene, end: int) -> Side:

@@ -25,7 +25,7 @@ class Draft:
         """Pins and a fixed lens are met, and beats joined, even in a `raw` shot."""
         request, actor = replace(self.request, raw=raw), self.subject.actor
         take = Assembly(request, self.subject, self.scenes, self.rigs)
-        camera, cuts = self.subject.world.from_stage(take.camera), set()
+        camera, cuts = replace(take.camera, position=self.subject.world.from_stage(take.camera.position)), set()
         if fov := fixed_fov(request):
             camera.fov_y[:] = fov
         for scene in self.scenes:

@@ -10,13 +10,9 @@ from aesop.directing.scenes import Scene, Stretch
 from aesop.request import Request
 
 
-def about_scene(scene: Scene, request: Request, note: str) -> str:
-    return _about(scene.stretches, request, note)
-
-
 def unmet(scenes: list[Scene], camera: Camera, stage: Stage, request: Request) -> list[str]:
     notes = [
-        _about([stretch], request, note)
+        about([stretch], request, note)
         for scene in scenes
         for stretch in scene.stretches
         for note in _unmet(stretch, camera[stretch.span], stage.part(stretch.span))
@@ -42,7 +38,8 @@ def _unmet(stretch: Stretch, camera: Camera, stage: Stage) -> list[str]:
     return notes
 
 
-def _about(stretches: list[Stretch], request: Request, note: str) -> str:
+def about(stretches: list[Stretch], request: Request, note: str) -> str:
+    """The note, with the beats that it concerns if there is a plan."""
     if isinstance(request.prompt, str):
         return note
     first, last = stretches[0].number + 1, stretches[-1].number + 1

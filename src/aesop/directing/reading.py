@@ -23,7 +23,7 @@ class Reading:
             facet for facet, value in _ending(earlier.asked).items() if getattr(asked, facet) not in (OPEN, value)
         )
         standing = _ending(earlier.brief)
-        if {asked.size, asked.end_size, asked.target} != {OPEN}:
+        if asked.sets_size:
             standing |= {"size": OPEN, "target": OPEN}
         inherited = {facet: value for facet, value in standing.items() if getattr(asked, facet) == OPEN}
         parts = asked.parts if request.lens is None else tuple(map(_without_zoom, asked.parts))

@@ -3,14 +3,14 @@
 A scene is a run of beats that share a framing and a support, and so one rig; or else a stretch that is kept.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 
 import numpy as np
 
 from aesop.arrays import Array, unit
 from aesop.body import skeleton as sk
+from aesop.body.spans import runs
 from aesop.brief import AXES, OPEN, Brief
 from aesop.camera.pinning import Pins
 from aesop.camera.track import Camera
@@ -66,7 +66,7 @@ def lay_out(request: Request, subject: Subject, read: Callable[[str], Brief] | N
     for number, keep in enumerate(request.keep):
         owners[round(keep.start * fps) : round(keep.end * fps)] = ~number
     scenes: list[Scene] = []
-    for owner, span in _runs(_without_slivers(owners, cuts, fps)):
+    for owner, span in runs(_without_slivers(owners, cuts, fps)):
         before = scenes[-1] if scenes and span.start not in cuts else None
         if owner < 0:
             scenes.append(Scene(span, bool(before and not before.kept), kept=kept[~owner]))
@@ -125,19 +125,12 @@ def _beat_frames(beats: Sequence[Beat], frames: int, fps: float) -> list[int]:
 
 def _without_slivers(owners: Array, cuts: set[int], fps: float) -> Array:
     """What little a kept stretch leaves of a beat goes to the beat on its other side."""
-    for (before, _), (owner, span), (after, _) in zip(*(list(_runs(owners))[n:] for n in range(3)), strict=False):
+    found = runs(owners)
+    for (before, _), (owner, span), (after, _) in zip(found, found[1:], found[2:], strict=False):
         sliver = owner >= 0 and (before < 0) != (after < 0) and span.stop - span.start < _SLIVER * fps
         if sliver and (span.stop if before < 0 else span.start) not in cuts:
             owners[span] = max(before, after)
     return owners
-
-
-def _runs(owners: Array) -> Iterator[tuple[int, slice]]:
-    start = 0
-    for owner, run in groupby(owners.tolist()):
-        stop = start + len(list(run))
-        yield owner, slice(start, stop)
-        start = stop
 
 
 def _kept_shot(keep: Keep, subject: Subject, request: Request) -> Shot:

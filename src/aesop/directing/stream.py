@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from aesop.arrays import GROUND, Array, back_and_forth
 from aesop.body import skeleton as sk
-from aesop.body.motion import Motion
+from aesop.body.motion import Motion, World
 from aesop.brief import Brief
 from aesop.camera.finish import finish, settled
 from aesop.camera.live import LiveCamera
@@ -20,7 +20,7 @@ from aesop.directing.continuity import carried_on
 from aesop.directing.reading import Reading
 from aesop.directing.sampling import answer, encode_actor
 from aesop.directing.scenes import fixed_fov
-from aesop.directing.subject import Subject, World
+from aesop.directing.subject import Subject
 from aesop.errors import AesopError
 from aesop.parts import Parts
 from aesop.readers.world import estimate_floor
@@ -108,7 +108,8 @@ class Stream:
             cameras.append(live.shoot())
             self._played += 1
         self._frames = self._frames[1 - window :].copy()
-        camera = self._world.from_stage(Camera.joined(cameras))
+        camera = Camera.joined(cameras)
+        camera = replace(camera, position=self._world.from_stage(camera.position))
         return replace(camera, fov_y=np.full(len(camera), fov)) if (fov := fixed_fov(self._request)) else camera
 
     def _keep_up(self) -> None:

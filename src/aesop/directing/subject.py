@@ -1,34 +1,10 @@
 """An actor as the networks and the finish know one: of ordinary stature, on a floor at zero."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
-from aesop.arrays import Array
-from aesop.body import skeleton as sk
 from aesop.body.features import FPS
-from aesop.body.motion import Motion
+from aesop.body.motion import Motion, World
 from aesop.camera.stage import Stage
-from aesop.camera.track import Camera
-
-
-@dataclass(frozen=True)
-class World:
-    """How the shot's world lies about the stage's: world = `scale` · stage, lifted by `floor`."""
-
-    scale: float
-    floor: float
-
-    @classmethod
-    def of(cls, motion: Motion) -> "World":
-        return cls(motion.stature / sk.REST_STATURE, motion.floor)
-
-    def to_stage(self, points: Array) -> Array:
-        return (points - np.array([0, self.floor, 0])) / self.scale
-
-    def from_stage(self, camera: Camera) -> Camera:
-        return replace(camera, position=camera.position * self.scale + np.array([0, self.floor, 0]))
 
 
 class Subject:

@@ -107,8 +107,7 @@ class Bench:
         config = self.model.parts.config
         if config.codec != "rig" or not config.reader:
             raise NoCasesError("it is for models with the rig codec and a prompt reader")
-        for name, figure in score_directing(self.model, self.data, self.split, self.settings.repeats).items():
-            tally.add(name, figure["value"], figure["n"])
+        score_directing(tally, self.model, self._motions, self.settings.repeats)
 
     def _has_baselines(self, section: str) -> bool:
         return self.settings.baselines and section in _WITH_BASELINES

@@ -51,6 +51,11 @@ def prompts(section: str) -> list[tuple[str, Brief]]:
     return [(text, parse_brief(key)) for key, texts in PROMPTS[section].items() for text in texts]
 
 
+def translations() -> list[tuple[str, Brief]]:
+    """The single moves in which the camera travels."""
+    return [(text, brief) for text, brief in prompts("moves") if brief.uses("dolly", "truck", "pedestal", "arc")]
+
+
 class Motions:
     """Random stretches of one split's motions, by how the actor gets about."""
 

@@ -10,7 +10,7 @@ from aesop.arrays import Array
 from aesop.brief import AXES, Brief
 from aesop.camera import measures as m
 from aesop.camera.tags import ACTIVE
-from aesop.evaluation.cases import PROMPTS, Case, Motions, prompts
+from aesop.evaluation.cases import PROMPTS, Case, Motions, translations
 from aesop.evaluation.crew import Crew
 from aesop.evaluation.obedience import stage_of
 from aesop.evaluation.settings import SWEEP
@@ -19,7 +19,6 @@ from aesop.shot import Shot
 
 _DEFAULT = 5  # the place of intensity 1 in the sweep
 _EASING = 0.1  # the share at each end of a shot in which a move may be at rest
-_TRANSLATIONS = [m.DOLLY, m.TRUCK, m.PEDESTAL, m.ARC]
 _MOVING = 0.2  # metres of path
 _ROUNDING = 1e-6  # metres
 
@@ -42,7 +41,7 @@ def score_direction(crew: Crew, motions: Motions, rng: random.Random) -> None:
 
 def score_intensity(crew: Crew, motions: Motions, rng: random.Random) -> None:
     """The dial on test prompts that ask for a translation, by the path of the move alone."""
-    moving = [text for text, brief in prompts("moves") if np.array(brief.directions())[0, _TRANSLATIONS].any()]
+    moving = [text for text, _ in translations()]
     for text in motions.some(rng.choices(moving, k=20), rng):
         for tally, shots in crew.film(_swept(Case(motions.draw(rng)[1], Request(text, seed=rng.getrandbits(32))))):
             paths = _move_lengths(shots)

@@ -4,7 +4,6 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, pairwise
-from typing import Any
 
 import numpy as np
 
@@ -16,8 +15,7 @@ from aesop.camera import measures as m
 from aesop.camera.judge import judge
 from aesop.camera.stage import Stage
 from aesop.camera.track import Camera
-from aesop.corpus.dataset import Dataset
-from aesop.evaluation.cases import Motions, prompts
+from aesop.evaluation.cases import Motions, prompts, translations
 from aesop.evaluation.tally import Tally
 from aesop.exports.lens import focal_length_mm
 from aesop.model import Model
@@ -37,20 +35,19 @@ _LOOK_ALIKE = 0.25  # metres between two cameras, on average
 Prompt = tuple[str, Brief]
 
 
-def score_directing(model: Model, data: Dataset, split: str, repeats: int) -> dict[str, Any]:
-    trial = _Trial(model, Motions(data, split), repeats)
+def score_directing(tally: Tally, model: Model, motions: Motions, repeats: int) -> None:
+    trial = _Trial(tally, model, motions, repeats)
     for score in (trial.long_takes, trial.beats, trial.dial, trial.pins, trial.kept, trial.lenses, trial.streams):
         score()
     trial.takes()
-    return trial.tally.report()
 
 
 class _Trial:
-    def __init__(self, model: Model, motions: Motions, repeats: int) -> None:
-        self.model, self.motions, self.repeats = model, motions, repeats
-        self.rng, self.tally = random.Random(0), Tally()
+    def __init__(self, tally: Tally, model: Model, motions: Motions, repeats: int) -> None:
+        self.tally, self.model, self.motions, self.repeats = tally, model, motions, repeats
+        self.rng = random.Random(0)
         self.moves, self.vocabulary = prompts("moves"), prompts("vocabulary")
-        self.travelling = [each for each in self.moves if each[1].uses("dolly", "truck", "pedestal", "arc")]
+        self.travelling = translations()
 
     def long_takes(self) -> None:
         motion = self._medley(len(self.motions.some(range(_LONG_TAKE), self.rng)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from aesop.arrays import GROUND, turn_about_y
+from aesop.arrays import GROUND, Array, turn_about_y
 from aesop.body import skeleton as sk
 from aesop.body.features import FPS, features_to_positions, heading
 from aesop.body.motion import Motion
@@ -25,13 +25,10 @@ def with_decoded_camera(encoder: ShotEncoder, reference: Reference) -> Shot:
     return replace(reference.shot, camera=encoder.reconstruct(reference.setup, reference.shot.camera)[0])
 
 
-@torch.inference_mode()
 def wholly_decoded(encoder: ShotEncoder, reference: Reference) -> Shot:
-    """The reconstructed actor, who starts where the true one does, and the reconstructed camera about them."""
-    setup, true, codec = reference.setup, reference.shot.actor.positions, encoder.parts.codec
-    features = encoder.parts.human_autoencoder.decode(encoder.human(setup.window))[0, : len(true)]
-    positions = turn_about_y(features_to_positions(features.double().cpu().numpy()), heading(true[:1])[0])
-    stage, frame = Stage(positions + true[0, sk.PELVIS] * GROUND), (setup.aspect, setup.take_frames)
+    """The reconstructed actor, and the reconstructed camera about them."""
+    setup, codec = reference.setup, encoder.parts.codec
+    stage, frame = Stage(_decoded_actor(encoder, reference)), (setup.aspect, setup.take_frames)
     # A rig counts from the stage's heading, which could jump for an actor on the border of travelling.
     true_stage = stage_of(reference.shot)
     stage.heading = true_stage.heading
@@ -46,6 +43,15 @@ def score_reconstruction(tally: Tally, encoder: ShotEncoder, references: Sequenc
         tally.add("camera position error (m)", np.linalg.norm(missed, axis=1).mean())
         tally.add("camera rotation error (°)", np.degrees(turn_between(camera.matrix, true.camera.matrix).mean()))
         tally.add("camera jerk error (m/s³)", jerk(replace(camera, position=missed), FPS))
-        missed = wholly_decoded(encoder, reference).actor.positions - true.actor.positions
+        missed = _decoded_actor(encoder, reference) - true.actor.positions
         tally.add("human MPJPE (m)", np.linalg.norm(missed, axis=-1).mean())
         tally.add("human MPJPE, root-aligned (m)", np.linalg.norm(missed - missed[:, [sk.PELVIS]], axis=-1).mean())
+
+
+@torch.inference_mode()
+def _decoded_actor(encoder: ShotEncoder, reference: Reference) -> Array:
+    """(T, 22, 3) the reconstructed actor, who starts where the true one does."""
+    true = reference.shot.actor.positions
+    features = encoder.parts.human_autoencoder.decode(encoder.human(reference.setup.window))[0, : len(true)]
+    positions = turn_about_y(features_to_positions(features.double().cpu().numpy()), heading(true[:1])[0])
+    return positions + true[0, sk.PELVIS] * GROUND

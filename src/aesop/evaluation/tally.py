@@ -41,13 +41,12 @@ class Tally:
         if brief.angle != "dutch" and not np.array(brief.directions())[:, m.ROLL].any():
             self.add("peak roll (°)", np.degrees(np.abs(camera.angles[2]).max()))
 
-    def report(self) -> dict[str, Any]:
-        """The mean of each measure, or the median where its name says so, and the number of cases."""
-        return pooled([self])
-
 
 def pooled(tallies: Sequence[Tally]) -> dict[str, Any]:
-    """A report over the tallies of several seeds. `spread` is the standard deviation of the seeds' own figures."""
+    """Each measure's mean over the seeds' tallies, or its median where the name says so, and its number of cases.
+
+    `spread` is the standard deviation of the seeds' own figures.
+    """
     report = {}
     for name in sorted({name for tally in tallies for name in tally.values}):
         middle = np.median if "median" in name else np.mean

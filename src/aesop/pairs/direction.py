@@ -1,11 +1,11 @@
 """DPA: the same shot with its truck or dolly reversed."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
 from aesop.arrays import GROUND, Array, azimuth, unit, wrap
+from aesop.body.spans import runs
 from aesop.brief import AXES, OPEN, Brief
 from aesop.corpus.captions import minimal_caption
 from aesop.pairs.candidate import Candidate, Checks, Funnel, Reconstruct
@@ -83,8 +83,7 @@ def _briefed_moves(brief: Brief, frames: int) -> list[tuple[str, slice]]:
 
 def _tagged_moves(tags: Array) -> list[tuple[str, slice]]:
     """Each run of one class other than still. A film's captions were written from these runs."""
-    edges = [0, *(np.flatnonzero(np.diff(tags)) + 1).tolist(), len(tags)]
-    return [(_TAGGED.get(tags[start], "other"), slice(start, end + 1)) for start, end in pairwise(edges) if tags[start]]
+    return [(_TAGGED.get(tag, "other"), slice(span.start, span.stop + 1)) for tag, span in runs(tags) if tag]
 
 
 def _reversed(source: Candidate, event: _Event) -> Candidate:
