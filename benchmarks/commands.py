@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from aesop.arrays import back_and_forth
+from aesop.geometry.arrays import back_and_forth
 from benchmarks.bench import ACTION, Bench
 from benchmarks.tables import Row, duration
 

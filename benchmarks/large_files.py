@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from aesop.body import skeleton as sk
-from aesop.body.pose import rest_offsets
-from aesop.readers import read_motion
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.pose import rest_offsets
+from aesop.io.readers import read_motion
 from benchmarks.bench import Bench
 from benchmarks.tables import MISSED, Row
 

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 import aesop
-from aesop.arrays import GROUND
-from aesop.exports.rig import Rig
+from aesop.geometry.arrays import GROUND
+from aesop.io.exports.rig import Rig
 from benchmarks.bench import Bench
 from benchmarks.tables import Row
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from aesop.atomic import replacing
+from aesop.storage.atomic import replacing
 
 Row = Sequence[str | float]  # a number is a time in seconds
 MISSED = "**missed**"

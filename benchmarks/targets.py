@@ -7,9 +7,9 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from aesop.networks.flow import Conditions, Flow
-from aesop.networks.sampler import noise_level, sample
-from aesop.training.presets import PRESETS
+from aesop.research.networks.flow import Conditions, Flow
+from aesop.research.networks.sampler import noise_level, sample
+from aesop.research.training.presets import PRESETS
 from benchmarks.bench import Bench
 from benchmarks.tables import MISSED, Row, duration
 

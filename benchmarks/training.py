@@ -15,7 +15,7 @@ from unittest.mock import patch
 import numpy as np
 
 from aesop.cli import main
-from aesop.training import loop
+from aesop.research.training import loop
 from benchmarks.bench import Bench
 from benchmarks.tables import Row
 
@@ -61,7 +61,11 @@ def _steps(data: Path, run: Path, preset: str) -> dict[str, float]:
 
         loop.fit(model, noting, schedule, checkpoint, *more, **named)
 
-    with patch("aesop.training.run.fit", watched), redirect_stdout(io.StringIO()) as said, redirect_stderr(said):
+    with (
+        patch("aesop.research.training.run.fit", watched),
+        redirect_stdout(io.StringIO()) as said,
+        redirect_stderr(said),
+    ):
         failed = main(["train", str(data), "--preset", preset, "--steps", str(_STEPS), "-o", str(run)])
     if failed:
         raise SystemExit(said.getvalue())

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from importlib.util import find_spec
 
-from aesop.exports.formats import FORMATS
+from aesop.saving.formats import FORMATS
 from benchmarks.bench import Bench
 from benchmarks.tables import Row
 

@@ -19,12 +19,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from scipy.spatial import KDTree
 
-from aesop.arrays import Array, smooth, turn_about_y
-from aesop.body.skeleton import JOINT_NAMES, PELVIS
-from aesop.camera.track import Camera
-from aesop.exports.mannequin import mannequin
-from aesop.exports.rig import Rig
-from aesop.readers import Reading, inspect_motion
+from aesop.geometry.arrays import Array, smooth, turn_about_y
+from aesop.geometry.body.skeleton import JOINT_NAMES, PELVIS
+from aesop.geometry.camera import Camera
+from aesop.io.exports.mannequin import mannequin
+from aesop.io.exports.rig import Rig
+from aesop.io.readers import Reading, inspect_motion
 from aesop.shot import Shot
 
 TOLERANCE = 1.0  # pixels

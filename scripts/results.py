@@ -8,11 +8,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from aesop.atomic import replacing
-from aesop.evaluation.plots import plot_sweep
-from aesop.evaluation.settings import SECTIONS
-from aesop.evaluation.summary import makers
-from aesop.evaluation.tables import TABLES, Figures, Table, actions_table, directing_table, markdown
+from aesop.research.evaluation.plots import plot_sweep
+from aesop.research.evaluation.settings import SECTIONS
+from aesop.research.evaluation.summary import makers
+from aesop.research.evaluation.tables import TABLES, Figures, Table, actions_table, directing_table, markdown
+from aesop.storage.atomic import replacing
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGE, PLOT, REPORTS = ROOT / "docs" / "results.md", ROOT / "docs" / "sweep.png", ROOT / "reports"

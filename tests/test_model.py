@@ -11,29 +11,29 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import aesop
-from aesop.arrays import turn_about_y
-from aesop.body import skeleton as sk
-from aesop.body.actions import performed
-from aesop.brief import Brief
-from aesop.camera import measures as m
-from aesop.camera.judge import judge
-from aesop.camera.stage import Stage
 from aesop.cli import main
+from aesop.generation.labels import ShotLabels
+from aesop.geometry import measures as m
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.arrays import turn_about_y
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.actions import performed
+from aesop.research.judge import judge
 
 MODEL = aesop.load()
 STANDING, WALKING = aesop.example_motion(5, walking=0), aesop.example_motion(5)
 CASES = {
-    "slow push in": Brief((("dolly_in",),)),
-    "truck left": Brief((("truck_left",),)),
-    "crane up": Brief((("pedestal_up",),)),
-    "pan right": Brief((("pan_right",),)),
-    "zoom out": Brief((("zoom_out",),)),
-    "orbit left": Brief((("arc_cw",),)),
-    "push in, then truck right": Brief((("dolly_in",), ("truck_right",))),
-    "static shot": Brief(carry="locked"),
-    "close-up": Brief(size="close"),
-    "high angle wide shot": Brief(size="wide", angle="high"),
-    "follow from behind, handheld": Brief(carry="track", view="back", shake="light"),
+    "slow push in": ShotLabels((("dolly_in",),)),
+    "truck left": ShotLabels((("truck_left",),)),
+    "crane up": ShotLabels((("pedestal_up",),)),
+    "pan right": ShotLabels((("pan_right",),)),
+    "zoom out": ShotLabels((("zoom_out",),)),
+    "orbit left": ShotLabels((("arc_cw",),)),
+    "push in, then truck right": ShotLabels((("dolly_in",), ("truck_right",))),
+    "static shot": ShotLabels(carry="locked"),
+    "close-up": ShotLabels(size="close"),
+    "high angle wide shot": ShotLabels(size="wide", angle="high"),
+    "follow from behind, handheld": ShotLabels(carry="track", view="back", shake="light"),
 }
 
 
@@ -41,7 +41,7 @@ CASES = {
 @pytest.mark.parametrize("prompt", CASES)
 def test_the_camera_does_what_it_is_told(prompt, motion):
     shot = MODEL.camera(motion, prompt)
-    verdicts = judge(shot.camera, Stage(motion.positions, motion.fps), shot.aspect, CASES[prompt])
+    verdicts = judge(shot.camera, ActorTrack(motion.positions, motion.fps), shot.aspect, CASES[prompt])
     assert all(verdicts.values()), verdicts
 
 
@@ -145,7 +145,7 @@ def test_bad_input_gets_one_line_and_leaves_the_output_whole(walk, capsys, words
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("aesop.load().generate('a person walks', 'pan left', seconds=1)", "aesop.corpus"),
+        ("aesop.load().generate('a person walks', 'pan left', seconds=1)", "aesop.research.corpus"),
         ("import aesop.cli.camera, aesop.cli.generate, aesop.cli.convert, aesop.cli.inspect", "torch"),
     ],
 )

@@ -3,7 +3,7 @@ from statistics import NormalDist
 import numpy as np
 import pytest
 
-from aesop.noise import ACTOR, CAMERA, seeded_noise
+from aesop.generation.noise import ACTOR, CAMERA, seeded_noise
 
 
 def test_noise_is_standard_normal_and_uncorrelated_between_tokens_and_streams():

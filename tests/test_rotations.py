@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from aesop.rotations import about, is_rotation, matrix_to_euler, matrix_to_xyzw, swing, xyzw_to_matrix
+from aesop.geometry.rotations import about, is_rotation, matrix_to_euler, matrix_to_xyzw, swing, xyzw_to_matrix
 
 ORDERS = ["XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"]
 angles = st.sampled_from([0.0, 90.0, -90.0, 180.0]) | st.floats(-180, 180)

@@ -8,25 +8,34 @@ from typing import TYPE_CHECKING, Any
 from aesop.errors import AesopError
 
 if TYPE_CHECKING:
-    from aesop.body.motion import Motion
+    from aesop.directing.request import Keep, Pin
     from aesop.directing.stream import Stream
     from aesop.example import example_motion
+    from aesop.geometry.body.motion import Motion
+    from aesop.geometry.set import Set
+    from aesop.io.readers import read_motion
     from aesop.model import Model
-    from aesop.plan import read_plan, write_plan
     from aesop.progress import show_progress
-    from aesop.readers import read_motion
-    from aesop.request import Beat, Keep, Pin
+    from aesop.saving.takes import write_contact_sheet
     from aesop.shot import Shot, read_shot
-    from aesop.takes import write_contact_sheet
+    from aesop.spec.beat import Beat
+    from aesop.spec.plan import read_plan, write_plan
+    from aesop.spec.shot_spec import Framing, Moment, Move, Phase, ShotSpec
 
 __all__ = [
     "AesopError",
     "Beat",
+    "Framing",
     "Keep",
     "Model",
+    "Moment",
     "Motion",
+    "Move",
+    "Phase",
     "Pin",
+    "Set",
     "Shot",
+    "ShotSpec",
     "Stream",
     "example_motion",
     "load",
@@ -40,20 +49,26 @@ __all__ = [
 
 # Imported on first use, so that `aesop --help` waits for neither NumPy nor PyTorch.
 _HOMES = {
-    "Beat": "request",
-    "Keep": "request",
+    "Beat": "spec.beat",
+    "Keep": "directing.request",
+    "Framing": "spec.shot_spec",
+    "Moment": "spec.shot_spec",
+    "Move": "spec.shot_spec",
+    "Phase": "spec.shot_spec",
+    "Set": "geometry.set",
+    "ShotSpec": "spec.shot_spec",
     "Model": "model",
-    "Motion": "body.motion",
-    "Pin": "request",
+    "Motion": "geometry.body.motion",
+    "Pin": "directing.request",
     "Shot": "shot",
     "Stream": "directing.stream",
     "example_motion": "example",
-    "read_motion": "readers",
-    "read_plan": "plan",
+    "read_motion": "io.readers",
+    "read_plan": "spec.plan",
     "read_shot": "shot",
     "show_progress": "progress",
-    "write_contact_sheet": "takes",
-    "write_plan": "plan",
+    "write_contact_sheet": "saving.takes",
+    "write_plan": "spec.plan",
 }
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from aesop.arrays import ease
-from aesop.body import skeleton as sk
-from aesop.body.motion import Motion
-from aesop.body.pose import rest_offsets, rotations_to_positions
-from aesop.rotations import about
+from aesop.geometry.arrays import ease
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.motion import Motion
+from aesop.geometry.body.pose import rest_offsets, rotations_to_positions
+from aesop.geometry.rotations import about
 
 _STRIDES_PER_SECOND = 0.9
 

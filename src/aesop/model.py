@@ -6,31 +6,23 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Unpack
 
-from aesop.arrays import Array
-from aesop.body.features import FPS
-from aesop.body.motion import Motion
-from aesop.camera.rig import Rig
 from aesop.directing.asks import Asking, ask_for
 from aesop.directing.draft import Draft
-from aesop.directing.performing import Performance, perform
-from aesop.directing.sampling import answer_all, encode_actor
+from aesop.directing.request import Request, ShotOptions, action_seconds
 from aesop.directing.scenes import Scene, lay_out
 from aesop.directing.stream import Stream
 from aesop.directing.subject import Subject
 from aesop.errors import AesopError
-from aesop.parts import Parts
+from aesop.generation.actors import Performance, perform
+from aesop.generation.cameras import answer_all, encode_actor
+from aesop.generation.parts import Parts
+from aesop.generation.rig import Rig
+from aesop.geometry.arrays import Array
+from aesop.geometry.body.motion import FPS, Motion
 from aesop.progress import with_progress
-from aesop.request import (
-    USUAL_ACTION,
-    Beat,
-    Request,
-    ShotOptions,
-    action_seconds,
-    check_length,
-    check_prompt,
-    check_range,
-)
 from aesop.shot import Shot
+from aesop.spec.beat import Beat
+from aesop.spec.limits import USUAL_ACTION, check_length, check_prompt, check_range
 
 SHIPPED = Path(__file__).parent / "weights"
 _REMEMBERED_ACTORS = 4  # so that trying another camera repeats no other work
@@ -45,7 +37,7 @@ class Model:
         """A camera for every frame of `motion`, which is left as it is unless `fps` resamples it.
 
         `prompt` is a sentence, or beats that fill the motion. The options are intensity, seed, aspect, fps, guidance,
-        raw, lens, sensor, pins and keep; see `aesop.request.ShotOptions`.
+        raw, lens, sensor, pins and keep; see `aesop.directing.request.ShotOptions`.
         """
         _check_motion(motion)
         return self.takes(motion, prompt, 1, **options)[0]

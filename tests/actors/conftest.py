@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from aesop.body import skeleton as sk
-from aesop.body.motion import Motion
 from aesop.example import example_motion
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.motion import Motion
 
 
 @pytest.fixture(scope="session")

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aesop.body.motion import Motion
-from aesop.corpus.action_labels import swap_sides, tidy
-from aesop.corpus.action_windows import training_windows
-from aesop.corpus.actions import account
-from aesop.corpus.cleaning import mirror
-from aesop.corpus.gaits import stitch_gait
+from aesop.geometry.body.motion import Motion
+from aesop.research.corpus.action_labels import swap_sides, tidy
+from aesop.research.corpus.action_windows import training_windows
+from aesop.research.corpus.actions import account
+from aesop.research.corpus.cleaning import mirror
+from aesop.research.corpus.gaits import stitch_gait
 
 
 def said(motion, label=None, captions=(), mirrored=False):

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aesop.body import skeleton as sk
-from aesop.body.contact import clearances
-from aesop.body.motion import Motion
-from aesop.corpus.cleaning import FPS, clean, mirror
 from aesop.example import example_motion
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.contact import clearances
+from aesop.geometry.body.motion import Motion
+from aesop.research.corpus.cleaning import FPS, clean, mirror
 
 WALK = example_motion().resampled(FPS)
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aesop.arrays import ease, turn_about_y
-from aesop.body.actions import ACTIONS, action_frames, foot_slide, performed
-from aesop.body.motion import Motion
-from aesop.corpus.cleaning import mirror
+from aesop.geometry.arrays import ease, turn_about_y
+from aesop.geometry.body.actions import ACTIONS, action_frames, foot_slide, performed
+from aesop.geometry.body.motion import Motion
+from aesop.research.corpus.cleaning import mirror
 
 
 @given(

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aesop.arrays import wrap
-from aesop.body import skeleton as sk
-from aesop.body.contact import ANKLES, BALLS, ground_speeds
-from aesop.body.motion import Motion
-from aesop.corpus.gaits import stitch_gait
 from aesop.example import example_motion
+from aesop.geometry.arrays import wrap
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.contact import ANKLES, BALLS, ground_speeds
+from aesop.geometry.body.motion import Motion
+from aesop.research.corpus.gaits import stitch_gait
 
 WALK = example_motion().resampled(25)
 

@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aesop.arrays import smooth, turn_about_y
-from aesop.body import skeleton as sk
-from aesop.body.actions import foot_slide, performed
-from aesop.body.contact import clearances
-from aesop.body.grounding import ground
-from aesop.body.motion import Motion
+from aesop.geometry.arrays import smooth, turn_about_y
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.actions import foot_slide, performed
+from aesop.geometry.body.contact import clearances
+from aesop.geometry.body.grounding import ground
+from aesop.geometry.body.motion import Motion
 
 
 def decoded(positions, seed):

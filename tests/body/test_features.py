@@ -3,10 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from aesop.arrays import turn_about_y
-from aesop.body import features, pose
-from aesop.body import skeleton as sk
 from aesop.example import example_motion
+from aesop.generation import human_features as features
+from aesop.geometry.arrays import turn_about_y
+from aesop.geometry.body import pose
+from aesop.geometry.body import skeleton as sk
 
 seeds = st.integers(0, 2**32 - 1)
 

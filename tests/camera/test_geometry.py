@@ -4,19 +4,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from aesop.arrays import smooth
-from aesop.body import skeleton as sk
-from aesop.camera import features, rig_features
-from aesop.camera.finish import finish, settled
-from aesop.camera.framing import must_see
-from aesop.camera.measures import is_still, jerk
-from aesop.camera.moves import spread_over
-from aesop.camera.rig import AZIMUTH, LOG_DISTANCE, Rig, Traits, camera_to_rig, rig_to_camera
-from aesop.camera.stage import Stage
-from aesop.camera.track import Camera
 from aesop.example import example_motion
+from aesop.generation import camera_features as features
+from aesop.generation import rig_features
+from aesop.generation.rig import AZIMUTH, LOG_DISTANCE, Rig, Traits, camera_to_rig, rig_to_camera
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.arrays import smooth
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.camera import Camera
+from aesop.geometry.measures import is_still, jerk
+from aesop.solving.finish import finish, settled
+from aesop.solving.framing import must_see
+from aesop.solving.moves import spread_over
 
-STAGE = Stage(example_motion(4, 25, walking=0.7).positions)
+TRACK = ActorTrack(example_motion(4, 25, walking=0.7).positions)
 MIDDLE = np.array([0.5, 1.4, 0.4, 0, 0, 0, 1.2])
 seeds = st.integers(0, 2**32 - 1)
 traits = st.builds(
@@ -35,7 +36,7 @@ traits = st.builds(
 def wandering(seed, size=0.15):
     """(T, 7) smooth channels about an ordinary shot."""
     rng = np.random.default_rng(seed)
-    return MIDDLE + size * (rng.normal(size=7) + smooth(5 * rng.normal(size=(len(STAGE), 7)), 15, keep_ends=False))
+    return MIDDLE + size * (rng.normal(size=7) + smooth(5 * rng.normal(size=(len(TRACK), 7)), 15, keep_ends=False))
 
 
 def assert_same_camera(first, second, atol):
@@ -59,25 +60,25 @@ def test_the_camera_looks_down_minus_z_with_x_to_the_right():
 
 @given(seeds, traits, traits)
 def test_any_camera_has_a_rig_under_any_traits(seed, made_with, read_with):
-    camera = rig_to_camera(Rig.steady(wandering(seed) + np.eye(7)[LOG_DISTANCE], made_with), STAGE)
-    assert_same_camera(rig_to_camera(camera_to_rig(camera, STAGE, read_with), STAGE), camera, 1e-7)
+    camera = rig_to_camera(Rig.steady(wandering(seed) + np.eye(7)[LOG_DISTANCE], made_with), TRACK)
+    assert_same_camera(rig_to_camera(camera_to_rig(camera, TRACK, read_with), TRACK), camera, 1e-7)
 
 
 @given(seeds)
 def test_the_papers_features_give_the_camera_back(seed):
-    camera = rig_to_camera(Rig.steady(wandering(seed), Traits(follows=True)), STAGE)
-    rows = features.camera_to_features(camera, STAGE.positions, 2.0)
-    assert rows.shape == (len(STAGE), 14)
+    camera = rig_to_camera(Rig.steady(wandering(seed), Traits(follows=True)), TRACK)
+    rows = features.camera_to_features(camera, TRACK.positions, 2.0)
+    assert rows.shape == (len(TRACK), 14)
     np.testing.assert_allclose(np.tan(rows[:, 1] / 2), 2 * np.tan(rows[:, 0] / 2))
     assert (rows[:, 10] < 0).all()  # OpenCV's second axis points down, and the world is Z-up
-    assert_same_camera(features.features_to_camera(rows, STAGE.positions), camera, 1e-9)
+    assert_same_camera(features.features_to_camera(rows, TRACK.positions), camera, 1e-9)
 
 
 @given(seeds, traits, st.floats(0.5, 2.4))
 def test_rig_features_give_the_camera_back(seed, chosen, aspect):
     rig = Rig.steady(wandering(seed), chosen)
     decoded = rig_features.features_to_rig(rig_features.rig_to_features(rig, aspect, 100), aspect, 100)
-    assert_same_camera(rig_to_camera(decoded, STAGE), rig_to_camera(rig, STAGE), 5e-3)
+    assert_same_camera(rig_to_camera(decoded, TRACK), rig_to_camera(rig, TRACK), 5e-3)
 
 
 @given(seeds, st.floats(-1, 2))
@@ -89,42 +90,42 @@ def test_scaling_a_move_keeps_its_middle(seed, intensity):
 
 
 def test_a_rig_stays_smooth_at_a_high_frame_rate():
-    rig, fast = Rig.steady(wandering(1), Traits()), Stage(example_motion(4, 240, walking=0.7).positions, 240)
+    rig, fast = Rig.steady(wandering(1), Traits()), ActorTrack(example_motion(4, 240, walking=0.7).positions, 240)
     assert jerk(rig_to_camera(spread_over(rig, len(fast), 25 / 240, [False]), fast), 240) < 2 * jerk(
-        rig_to_camera(rig, STAGE), 25
+        rig_to_camera(rig, TRACK), 25
     )
 
 
 @given(seeds, traits, st.sampled_from([0.15, 0.8]), st.floats(0.25, 4), st.booleans())
 def test_the_finish_keeps_the_actor_in_view_and_the_camera_clear(seed, chosen, wildness, aspect, zooms):
-    rig, _ = finish(settled(Rig.steady(wandering(seed, wildness), chosen), STAGE.fps), STAGE, aspect, zooms)
-    camera = rig_to_camera(rig, STAGE)
-    assert camera.sees(must_see(chosen, STAGE), aspect).any(axis=1).all()
+    rig, _ = finish(settled(Rig.steady(wandering(seed, wildness), chosen), TRACK.fps), TRACK, aspect, zooms)
+    camera = rig_to_camera(rig, TRACK)
+    assert camera.sees(must_see(chosen, TRACK), aspect).any(axis=1).all()
     assert camera.position[:, 1].min() > 0.1
-    assert np.linalg.norm(STAGE.positions - camera.position[:, None], axis=-1).min() > 0.2
+    assert np.linalg.norm(TRACK.positions - camera.position[:, None], axis=-1).min() > 0.2
     assert is_still(camera) or not chosen.locked
 
 
 def test_the_finish_settles_noise_and_leaves_a_good_move_alone():
-    channels = MIDDLE + 0.003 * np.random.default_rng(0).normal(size=(len(STAGE), 7))
-    channels[:, AZIMUTH] += np.linspace(-0.3, 0.3, len(STAGE))
-    rig, notes = finish(settled(Rig.steady(channels, Traits(follows=True)), STAGE.fps), STAGE, 16 / 9)
+    channels = MIDDLE + 0.003 * np.random.default_rng(0).normal(size=(len(TRACK), 7))
+    channels[:, AZIMUTH] += np.linspace(-0.3, 0.3, len(TRACK))
+    rig, notes = finish(settled(Rig.steady(channels, Traits(follows=True)), TRACK.fps), TRACK, 16 / 9)
     assert notes == []
     assert np.ptp(rig.channels[:, 1:], axis=0).max() == 0
     assert np.ptp(rig.channels[:, AZIMUTH]) == pytest.approx(0.6, abs=0.01)
 
 
 def test_a_camera_that_would_lose_a_walker_follows_and_keeps_its_move():
-    close = np.tile([1.5, 0.8, 0, 0, 0, 0, 1.5], (len(STAGE), 1))
-    rig, notes = finish(Rig.steady(close, Traits(level=1)), STAGE, 16 / 9)
+    close = np.tile([1.5, 0.8, 0, 0, 0, 0, 1.5], (len(TRACK), 1))
+    rig, notes = finish(Rig.steady(close, Traits(level=1)), TRACK, 16 / 9)
     assert rig.traits.follows and len(notes) == 1
     np.testing.assert_allclose(rig.channels, close, atol=1e-9)
 
 
 def test_a_static_close_up_of_a_walker_stays_static_and_says_that_it_widened():
-    close = np.tile([1.5, 0.8, 0, 0, 0, 0, 2.0], (len(STAGE), 1))
-    rig, notes = finish(Rig.steady(close, Traits(level=1, locked=True)), STAGE, 16 / 9)
-    camera = rig_to_camera(rig, STAGE)
+    close = np.tile([1.5, 0.8, 0, 0, 0, 0, 2.0], (len(TRACK), 1))
+    rig, notes = finish(Rig.steady(close, Traits(level=1, locked=True)), TRACK, 16 / 9)
+    camera = rig_to_camera(rig, TRACK)
     assert is_still(camera)
-    assert camera.sees(STAGE.positions[:, [sk.HEAD]], 16 / 9).all()
+    assert camera.sees(TRACK.positions[:, [sk.HEAD]], 16 / 9).all()
     assert any("widened" in note for note in notes)

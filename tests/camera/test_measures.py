@@ -3,17 +3,17 @@
 import numpy as np
 import pytest
 
-from aesop.arrays import ease
-from aesop.body import skeleton as sk
-from aesop.brief import AXES, Brief
-from aesop.camera import measures as m
-from aesop.camera.judge import judge
-from aesop.camera.stage import Stage
-from aesop.camera.track import Camera
 from aesop.example import example_motion
+from aesop.generation.labels import AXES, ShotLabels
+from aesop.geometry import measures as m
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.arrays import ease
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.camera import Camera
+from aesop.research.judge import judge
 
 FRAMES = 100
-STANDING, WALKING = Stage(np.tile(sk.REST_POSE, (FRAMES, 1, 1))), Stage(example_motion(4, 25).positions)
+STANDING, WALKING = ActorTrack(np.tile(sk.REST_POSE, (FRAMES, 1, 1))), ActorTrack(example_motion(4, 25).positions)
 DONE = ease(np.linspace(0, 1, FRAMES))
 
 
@@ -23,7 +23,7 @@ def camera(x=0, y=0, z=0, yaw=0, pitch=0, roll=0, fov=0, carried=0):
     return Camera.from_angles(position, yaw * DONE, pitch * DONE, roll * DONE, 0.5 + fov * DONE)
 
 
-@pytest.mark.parametrize("stage", [STANDING, WALKING])
+@pytest.mark.parametrize("track", [STANDING, WALKING])
 @pytest.mark.parametrize(
     ("change", "move"),
     [
@@ -36,10 +36,10 @@ def camera(x=0, y=0, z=0, yaw=0, pitch=0, roll=0, fov=0, carried=0):
         ({"fov": -0.1}, "zoom_in"),
     ],
 )
-def test_each_move_is_found_alone_on_top_of_the_follow(stage, change, move):
-    shot = camera(**change, carried=stage.path)
-    assert m.follows(shot, stage) == (stage is WALKING)
-    assert m.moves_made(m.net_moves(shot, stage, stage is WALKING)).tolist() == Brief(((move,),)).directions()
+def test_each_move_is_found_alone_on_top_of_the_follow(track, change, move):
+    shot = camera(**change, carried=track.path)
+    assert m.follows(shot, track) == (track is WALKING)
+    assert m.moves_made(m.net_moves(shot, track, track is WALKING)).tolist() == ShotLabels(((move,),)).directions()
 
 
 def test_going_left_about_the_actor_is_a_clockwise_arc_with_its_truck_and_pan_excused():
@@ -48,11 +48,11 @@ def test_going_left_about_the_actor_is_a_clockwise_arc_with_its_truck_and_pan_ex
     shot = Camera.from_angles(position, turn, 0 * turn, 0 * turn, np.full(FRAMES, 0.5))
     made = dict(zip(AXES, m.moves_made(m.net_moves(shot, STANDING, False))[0], strict=True))
     assert [AXES[axis][int(way > 0)] for axis, way in made.items() if way] == ["truck_left", "pan_right", "arc_cw"]
-    assert judge(shot, STANDING, 16 / 9, Brief((("arc_cw",),))) == {"move": True, "no_unasked": True}
+    assert judge(shot, STANDING, 16 / 9, ShotLabels((("arc_cw",),))) == {"move": True, "no_unasked": True}
 
 
 def test_the_judge_fails_what_is_wrong():
-    brief = Brief((("dolly_out",),), size="close", angle="high", placement="left", view="back", shake="light")
+    brief = ShotLabels((("dolly_out",),), size="close", angle="high", placement="left", view="back", shake="light")
     assert not any(judge(camera(z=-0.5, roll=0.2), STANDING, 16 / 9, brief).values())
 
 

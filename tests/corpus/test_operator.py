@@ -3,46 +3,46 @@ import random
 import numpy as np
 import pytest
 
-from aesop.brief import MOVES, Brief
-from aesop.camera import measures as m
-from aesop.camera.judge import judge
-from aesop.camera.rig import rig_to_camera
-from aesop.camera.stage import Stage
-from aesop.corpus.filming import film
-from aesop.corpus.operator import Take, operate
-from aesop.corpus.shakes import Shakes
 from aesop.example import example_motion
+from aesop.generation.labels import MOVES, ShotLabels
+from aesop.generation.rig import rig_to_camera
+from aesop.geometry import measures as m
+from aesop.geometry.actor_track import ActorTrack
+from aesop.research.corpus.filming import film
+from aesop.research.corpus.operator import Take, operate
+from aesop.research.corpus.shakes import Shakes
+from aesop.research.judge import judge
 
 SHAKES = Shakes(None, 25)
-STAGES = [Stage(example_motion(5, 25, walking=share).positions) for share in (0, 1)]
+TRACKS = [ActorTrack(example_motion(5, 25, walking=share).positions) for share in (0, 1)]
 BRIEFS = [
-    *(Brief(((move,),)) for move in MOVES),
-    *(Brief(size=size) for size in m.SIZES),
-    *(Brief(angle=angle) for angle in ("high", "low", "overhead", "dutch")),
-    *(Brief(carry="track", view=view) for view in ("front", "side", "back")),
-    Brief(carry="locked"),
-    Brief(placement="left"),
-    Brief(shake="light"),
-    Brief(target="feet"),
-    Brief((("dolly_in", "zoom_out"),)),
-    Brief((("dolly_in",),), size="wide", end_size="close"),
-    Brief((("pan_left",), ("pedestal_up",))),
-    Brief((("tilt_up",),), target="face"),
+    *(ShotLabels(((move,),)) for move in MOVES),
+    *(ShotLabels(size=size) for size in m.SIZES),
+    *(ShotLabels(angle=angle) for angle in ("high", "low", "overhead", "dutch")),
+    *(ShotLabels(carry="track", view=view) for view in ("front", "side", "back")),
+    ShotLabels(carry="locked"),
+    ShotLabels(placement="left"),
+    ShotLabels(shake="light"),
+    ShotLabels(target="feet"),
+    ShotLabels((("dolly_in", "zoom_out"),)),
+    ShotLabels((("dolly_in",),), size="wide", end_size="close"),
+    ShotLabels((("pan_left",), ("pedestal_up",))),
+    ShotLabels((("tilt_up",),), target="face"),
 ]
 
 
-@pytest.mark.parametrize("stage", STAGES, ids=["standing", "walking"])
+@pytest.mark.parametrize("track", TRACKS, ids=["standing", "walking"])
 @pytest.mark.parametrize("brief", BRIEFS, ids=repr)
-def test_the_operator_makes_the_shot_asked_for(stage, brief):
-    camera = rig_to_camera(operate(brief, stage, 16 / 9, Take(len(stage)), SHAKES, random.Random(0)), stage)
-    verdicts = judge(camera, stage, 16 / 9, brief)
+def test_the_operator_makes_the_shot_asked_for(track, brief):
+    camera = rig_to_camera(operate(brief, track, 16 / 9, Take(len(track)), SHAKES, random.Random(0)), track)
+    verdicts = judge(camera, track, 16 / 9, brief)
     assert all(verdicts.values()), verdicts
-    assert m.out_share(camera, stage.positions, 16 / 9) == 0
+    assert m.out_share(camera, track.positions, 16 / 9) == 0
     assert brief.shake != "open" or m.jerk(camera, 25) < 8
 
 
 def test_a_seed_fixes_the_shots():
-    first, second = (list(film(STAGES[1].positions, 6, SHAKES, random.Random(3))) for _ in range(2))
+    first, second = (list(film(TRACKS[1].positions, 6, SHAKES, random.Random(3))) for _ in range(2))
     assert first and [setup for setup, _ in first] == [setup for setup, _ in second]
     assert all(np.array_equal(a.position, b.position) for (_, a), (_, b) in zip(first, second, strict=True))
 

@@ -6,30 +6,30 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aesop.brief import MOVES, OPEN, Brief
-from aesop.camera.judge import judge
-from aesop.camera.rig import rig_to_camera
-from aesop.camera.stage import Stage
-from aesop.camera.track import Camera
-from aesop.corpus.dataset import unpack_camera
-from aesop.corpus.describing import borne_out, measured_brief, measured_traits
-from aesop.corpus.house_look import HouseLook
-from aesop.corpus.operator import Take, operate
-from aesop.corpus.own_shots import own_piece, own_takes
-from aesop.corpus.shakes import Shakes
-from aesop.corpus.sources import Clip
 from aesop.errors import AesopError
 from aesop.example import example_motion
+from aesop.generation.labels import MOVES, OPEN, ShotLabels
+from aesop.generation.rig import rig_to_camera
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.camera import Camera
+from aesop.research.corpus.dataset import unpack_camera
+from aesop.research.corpus.describing import borne_out, measured_brief, measured_traits
+from aesop.research.corpus.house_look import HouseLook
+from aesop.research.corpus.operator import Take, operate
+from aesop.research.corpus.own_shots import own_piece, own_takes
+from aesop.research.corpus.shakes import Shakes
+from aesop.research.corpus.sources import Clip
+from aesop.research.judge import judge
 from aesop.shot import Shot
 
 SHAKES = Shakes(None, 25)
-STANDING, WALKING = (Stage(example_motion(5, 25, walking).positions) for walking in (0, 1))
-PUSH = Brief((("dolly_in",),))
+STANDING, WALKING = (ActorTrack(example_motion(5, 25, walking).positions) for walking in (0, 1))
+PUSH = ShotLabels((("dolly_in",),))
 
 
-def operated(brief, stage=STANDING, seed=0, look=None):
-    rig = operate(brief, stage, 16 / 9, Take(len(stage)), SHAKES, random.Random(seed), look)
-    return rig_to_camera(rig, stage), rig.traits
+def operated(brief, track=STANDING, seed=0, look=None):
+    rig = operate(brief, track, 16 / 9, Take(len(track)), SHAKES, random.Random(seed), look)
+    return rig_to_camera(rig, track), rig.traits
 
 
 def push_in(seconds=4, fps=30, yaw=0.0, **fields):
@@ -49,19 +49,19 @@ def takes_of(shot, folder, **clip):
 
 @given(st.sampled_from(MOVES), st.booleans(), st.integers(0, 1000))
 def test_a_move_is_measured_as_the_operator_meant_it(move, tracks, seed):
-    brief, stage = Brief(((move,),), "track" if tracks else OPEN), WALKING if tracks else STANDING
-    camera, meant = operated(brief, stage, seed)
-    traits = measured_traits(camera, stage)
-    assert measured_brief(camera, stage, traits) == brief
+    brief, track = ShotLabels(((move,),), "track" if tracks else OPEN), WALKING if tracks else STANDING
+    camera, meant = operated(brief, track, seed)
+    traits = measured_traits(camera, track)
+    assert measured_brief(camera, track, traits) == brief
     assert (traits.follows, traits.shakes) == (tracks, False) and traits.level == pytest.approx(meant.level, abs=0.1)
 
 
 @pytest.mark.parametrize(
     "brief",
     [
-        Brief(carry="locked"),
-        Brief((("dolly_in",), ("pan_left",))),
-        Brief((("zoom_in",), ("truck_left",), ("zoom_out",))),
+        ShotLabels(carry="locked"),
+        ShotLabels((("dolly_in",), ("pan_left",))),
+        ShotLabels((("zoom_in",), ("truck_left",), ("zoom_out",))),
     ],
 )
 def test_sequences_and_stillness_are_measured(brief):
@@ -71,7 +71,7 @@ def test_sequences_and_stillness_are_measured(brief):
 
 def test_only_what_is_true_of_a_caption_is_kept():
     camera = operated(replace(PUSH, angle="low"))[0]
-    said = Brief((("dolly_out",),), angle="low", size="close", speed="slow")
+    said = ShotLabels((("dolly_out",),), angle="low", size="close", speed="slow")
     assert borne_out(said, PUSH, camera, STANDING, 16 / 9) == replace(PUSH, angle="low", speed="slow")
 
 
@@ -139,7 +139,7 @@ def test_the_operator_takes_a_look_only_where_the_brief_is_open(tmp_path):
     house = HouseLook()
     own_piece(takes_of(push_in(), tmp_path)[0], None, house, 0)
     look = house.looks(random.Random(0))[0]
-    orbit = Brief((("arc_cw",),))
+    orbit = ShotLabels((("arc_cw",),))
     camera = operated(orbit, look=look)[0]
     assert camera.angles[1].mean() == pytest.approx(np.arctan2(0.6, 3.5), abs=0.02) and camera.angles[
         2
@@ -151,7 +151,7 @@ def test_the_operator_takes_a_look_only_where_the_brief_is_open(tmp_path):
 
 def test_what_one_caption_asks_for_is_no_habit():
     house = HouseLook()
-    for brief in (Brief(), Brief(angle="overhead")):
+    for brief in (ShotLabels(), ShotLabels(angle="overhead")):
         camera, traits = operated(brief)
         house.add(camera, STANDING, 16 / 9, brief, traits)
     assert max(look.elevation for look in house.looks(random.Random(0))) < np.radians(20)

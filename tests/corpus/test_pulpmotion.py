@@ -4,16 +4,16 @@ import shutil
 import numpy as np
 import pytest
 
-from aesop.camera.measures import out_share
-from aesop.camera.tags import movement_tags
 from aesop.cli import main
-from aesop.corpus.build import build
-from aesop.corpus.dataset import read_rows
-from aesop.corpus.pulpmotion import Listed, PulpMotion
 from aesop.errors import AesopError
-from aesop.pairs.rules import PairRules
-from aesop.pairs.selection import Selection
-from aesop.text import CLIP, MINILM
+from aesop.geometry.measures import out_share
+from aesop.research.corpus.build import build
+from aesop.research.corpus.dataset import read_rows
+from aesop.research.corpus.pulpmotion import Listed, PulpMotion
+from aesop.research.pairs.rules import PairRules
+from aesop.research.pairs.selection import Selection
+from aesop.research.tags import movement_tags
+from aesop.spec.text import CLIP, MINILM
 
 FIRST = "2011_film_00000_00000"
 

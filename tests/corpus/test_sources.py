@@ -2,8 +2,8 @@ import tarfile
 
 import pytest
 
-from aesop.corpus.sources import Clip, read_clips, unpacked
 from aesop.errors import AesopError
+from aesop.research.corpus.sources import Clip, read_clips, unpacked
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

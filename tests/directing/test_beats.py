@@ -8,25 +8,25 @@ from hypothesis import strategies as st
 
 import aesop
 from aesop import Beat
-from aesop.brief import Brief
-from aesop.camera import measures as m
-from aesop.camera.judge import judge
-from aesop.camera.stage import Stage
 from aesop.cli import main
+from aesop.generation.labels import ShotLabels
+from aesop.geometry import measures as m
+from aesop.geometry.actor_track import ActorTrack
+from aesop.research.judge import judge
 
 STANDING, WALKING = aesop.example_motion(12, walking=0), aesop.example_motion(12)
 BRIEFS = {
-    "push in": Brief((("dolly_in",),)),
-    "pull out fast": Brief((("dolly_out",),)),
-    "truck left": Brief((("truck_left",),)),
-    "crane up": Brief((("pedestal_up",),)),
-    "pan right": Brief((("pan_right",),)),
-    "orbit left": Brief((("arc_cw",),)),
-    "static shot": Brief(carry="locked"),
-    "close-up": Brief(size="close"),
-    "wide shot from behind": Brief(size="wide", view="back"),
-    "push in to a close-up": Brief((("dolly_in",),), end_size="close"),
-    "handheld, low angle": Brief(angle="low", shake="light"),
+    "push in": ShotLabels((("dolly_in",),)),
+    "pull out fast": ShotLabels((("dolly_out",),)),
+    "truck left": ShotLabels((("truck_left",),)),
+    "crane up": ShotLabels((("pedestal_up",),)),
+    "pan right": ShotLabels((("pan_right",),)),
+    "orbit left": ShotLabels((("arc_cw",),)),
+    "static shot": ShotLabels(carry="locked"),
+    "close-up": ShotLabels(size="close"),
+    "wide shot from behind": ShotLabels(size="wide", view="back"),
+    "push in to a close-up": ShotLabels((("dolly_in",),), end_size="close"),
+    "handheld, low angle": ShotLabels(angle="low", shake="light"),
 }
 THIRDS = [slice(start, start + 120) for start in (0, 120, 240)]
 
@@ -47,7 +47,7 @@ THIRDS = [slice(start, start + 120) for start in (0, 120, 240)]
 def test_each_beat_is_obeyed_and_flows_into_the_next(model, prompts, motion):
     shot = model.camera(motion, [Beat(prompt, 4) for prompt in prompts])
     for prompt, span in zip(prompts, THIRDS, strict=True):
-        verdicts = judge(shot.camera[span], Stage(motion.positions[span], 30), shot.aspect, BRIEFS[prompt])
+        verdicts = judge(shot.camera[span], ActorTrack(motion.positions[span], 30), shot.aspect, BRIEFS[prompt])
         assert all(right for name, right in verdicts.items() if name != "no_unasked"), (prompt, verdicts)
     assert shot.cuts == () and m.accelerations(shot.camera, 30).max() < 20
 

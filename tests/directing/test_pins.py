@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 import aesop
 from aesop import AesopError, Beat, Keep, Pin
-from aesop.camera import measures as m
-from aesop.camera.rig import look_at
-from aesop.camera.stage import Stage
-from aesop.camera.track import Camera
 from aesop.cli import main
-from aesop.rotations import matrix_to_xyzw, xyzw_to_matrix
+from aesop.generation.rig import look_at
+from aesop.geometry import measures as m
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.camera import Camera
+from aesop.geometry.rotations import matrix_to_xyzw, xyzw_to_matrix
 
 STANDING, WALKING = aesop.example_motion(8, walking=0), aesop.example_motion(8)
 CHILD = replace(WALKING, positions=0.6 * WALKING.positions + [5, 2, -3], floor=2)
@@ -62,7 +62,7 @@ def test_pins_are_met_smoothly_with_the_actor_in_view(model, motion, prompt, pos
 def test_one_pin_moves_the_shot_and_keeps_its_move(model):
     pins = [looking(STANDING, 0, 2.5, 4, 0.2)]
     assert m.is_still(model.camera(STANDING, "static shot", pins=pins).camera)
-    moves = m.net_moves(model.camera(STANDING, "push in", pins=pins).camera, Stage(STANDING.positions, 30), False)
+    moves = m.net_moves(model.camera(STANDING, "push in", pins=pins).camera, ActorTrack(STANDING.positions, 30), False)
     assert moves[0, m.DOLLY] < -0.5
 
 
@@ -115,7 +115,7 @@ def test_a_lens_is_held_exactly_and_the_size_is_still_met(model, lens):
 @pytest.mark.parametrize(("prompt", "axis"), [("pan left", m.PAN), ("tilt up", m.TILT)])
 def test_a_long_lens_still_turns_enough_to_see(model, prompt, axis):
     camera = model.camera(STANDING, prompt, lens=135).camera
-    assert m.moves_made(m.net_moves(camera, Stage(STANDING.positions, 30), False))[0, axis] == 1
+    assert m.moves_made(m.net_moves(camera, ActorTrack(STANDING.positions, 30), False))[0, axis] == 1
 
 
 def test_the_command_takes_pins_a_kept_stretch_and_a_lens_on_its_own_sensor(model, tmp_path, monkeypatch):

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import aesop
-from aesop.camera import measures as m
-from aesop.camera.stage import Stage
-from aesop.camera.track import Camera
+from aesop.geometry import measures as m
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.camera import Camera
 
 STANDING, WALKING = aesop.example_motion(12, walking=0), aesop.example_motion(12, walking=0.7)
 
@@ -39,7 +39,9 @@ def test_a_pose_depends_on_neither_the_pieces_nor_what_comes_half_a_second_later
 def test_the_prompt_changes_on_the_way(model):
     changes = {135: {"prompt": "truck left"}, 255: {"prompt": "static shot"}}
     camera = run(model.stream("push in", seconds=4), STANDING.positions, list(changes), changes)
-    first, second = (m.net_moves(camera[s], Stage(STANDING.positions[s], 30), False)[0] for s in np.s_[:120, 120:240])
+    first, second = (
+        m.net_moves(camera[s], ActorTrack(STANDING.positions[s], 30), False)[0] for s in np.s_[:120, 120:240]
+    )
     assert first[m.DOLLY] < -0.5 and second[m.TRUCK] < -0.5 and m.is_still(camera[270:])
     assert m.accelerations(camera, 30).max() < 2
 

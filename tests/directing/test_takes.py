@@ -5,9 +5,9 @@ import pytest
 from PIL import Image
 
 import aesop
-from aesop.body.actions import performed
-from aesop.camera import measures as m
 from aesop.cli import main
+from aesop.geometry import measures as m
+from aesop.geometry.body.actions import performed
 
 LONG = aesop.example_motion(600, walking=0.5)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import aesop
-from aesop.corpus.build import build
+from aesop.research.corpus.build import build
 
 
 @pytest.fixture(scope="session")

@@ -9,16 +9,16 @@ import pytest
 import torch
 
 from aesop.cli import main
-from aesop.config import write_config
-from aesop.corpus.build import build
-from aesop.corpus.dataset import Dataset, write_rows
 from aesop.errors import AesopError
-from aesop.evaluation.evaluators import Evaluators
-from aesop.evaluation.settings import SECTIONS
-from aesop.evaluation.summary import summarise
-from aesop.evaluation.tables import TABLES
-from aesop.parts import Parts
-from aesop.training.presets import PRESETS
+from aesop.generation.config import write_config
+from aesop.generation.parts import Parts
+from aesop.research.corpus.build import build
+from aesop.research.corpus.dataset import Dataset, write_rows
+from aesop.research.evaluation.evaluators import Evaluators
+from aesop.research.evaluation.settings import SECTIONS
+from aesop.research.evaluation.summary import summarise
+from aesop.research.evaluation.tables import TABLES
+from aesop.research.training.presets import PRESETS
 
 ROOT = Path(__file__).resolve().parents[2]
 

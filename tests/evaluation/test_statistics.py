@@ -6,8 +6,8 @@ from scipy.linalg import sqrtm
 from sklearn.metrics import f1_score
 from sklearn.neighbors import NearestNeighbors
 
-from aesop.evaluation import statistics as stats
-from aesop.evaluation.tally import Tally, pooled
+from aesop.research.evaluation import statistics as stats
+from aesop.research.evaluation.tally import Tally, pooled
 
 generators = st.integers(0, 2**32).map(np.random.default_rng)
 

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from aesop.camera.tags import movement_tags, tag_axes
-from aesop.camera.track import Camera
-from aesop.rotations import TO_OPENCV
+from aesop.geometry.camera import Camera
+from aesop.geometry.rotations import TO_OPENCV
+from aesop.research.tags import movement_tags, tag_axes
 
 
 def travelling(velocities, fps=25):

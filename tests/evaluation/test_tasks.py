@@ -4,20 +4,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from aesop.arrays import turn_about_y
-from aesop.body.motion import Motion
-from aesop.brief import Brief
-from aesop.camera import measures as m
-from aesop.camera.judge import judge
-from aesop.camera.track import Camera
-from aesop.evaluation import tasks
-from aesop.evaluation.baselines import NearestShot, follow_rig
-from aesop.evaluation.cases import Case, parse_brief
-from aesop.evaluation.evaluators import Evaluators
-from aesop.evaluation.obedience import stage_of
-from aesop.evaluation.references import draw_references
-from aesop.evaluation.tally import Tally, pooled
-from aesop.request import Request
+from aesop.directing.request import Request
+from aesop.generation.labels import ShotLabels
+from aesop.geometry import measures as m
+from aesop.geometry.arrays import turn_about_y
+from aesop.geometry.body.motion import Motion
+from aesop.geometry.camera import Camera
+from aesop.research.evaluation import tasks
+from aesop.research.evaluation.baselines import NearestShot, follow_rig
+from aesop.research.evaluation.cases import Case, parse_brief
+from aesop.research.evaluation.evaluators import Evaluators
+from aesop.research.evaluation.obedience import stage_of
+from aesop.research.evaluation.references import draw_references
+from aesop.research.evaluation.tally import Tally, pooled
+from aesop.research.judge import judge
 
 
 @pytest.fixture(scope="module")
@@ -96,5 +96,5 @@ def test_replaying_a_training_caption_on_its_own_actor_gives_its_shot_back(filme
     references = [r for r in references if len(r.shot.actor) >= 50 and len(r.setup.caption) > 40]
     assert references
     for case, reference in zip(tasks.task_cases(references, random.Random(0)), references, strict=True):
-        replayed = nearest(replace(case, brief=Brief()), finished=False)
+        replayed = nearest(replace(case, brief=ShotLabels()), finished=False)
         assert np.abs(replayed.camera.position - reference.shot.camera.position).max() < 0.03

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from aesop.body import skeleton as sk
-from aesop.body.motion import Motion, Source
-from aesop.camera.track import Camera
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.motion import Motion, Source
+from aesop.geometry.camera import Camera
 from aesop.shot import Shot
 
 AWKWARD_TEXT = 'orbit "left" \\ @x@ """ </a> \n\x00\x01 café 走 %s {0}'

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aesop.body import skeleton as sk
-from aesop.body.motion import Motion
-from aesop.exports.mannequin import REACH, mannequin
-from aesop.exports.rig import Rig
-from aesop.rotations import is_rotation
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.motion import Motion
+from aesop.geometry.rotations import is_rotation
+from aesop.io.exports.mannequin import REACH, mannequin
+from aesop.io.exports.rig import Rig
 
 from .samples import wandering_shot
 

@@ -11,8 +11,8 @@ import pytest
 from aesop.cli import main
 from aesop.cli.output_options import add_output_arguments, check_outputs
 from aesop.errors import AesopError
-from aesop.exports import formats
 from aesop.render.preview import Preview
+from aesop.saving import formats
 from aesop.shot import read_shot
 
 from .samples import wandering_shot
@@ -106,5 +106,5 @@ def test_writing_a_glb_imports_no_heavy_library(saved):
         "import sys; from aesop.cli import main; main('convert shot.json -o shot.glb'.split()); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert "aesop.exports.glb" in loaded
+    assert "aesop.io.exports.glb" in loaded
     assert not {"torch", "scipy", "av", "PIL", "pxr", "pygltflib"} & set(loaded)

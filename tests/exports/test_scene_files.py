@@ -10,8 +10,8 @@ import pytest
 from pygltflib import GLTF2
 from scipy.spatial.transform import Rotation
 
-from aesop.body.motion import Source
-from aesop.body.skeleton import JOINT_NAMES
+from aesop.geometry.body.motion import Source
+from aesop.geometry.body.skeleton import JOINT_NAMES
 
 from .samples import AWKWARD_TEXT, Z_UP, expected_in, forward_kinematics, standing_shot, wandering_shot
 
@@ -66,18 +66,18 @@ def test_usd_holds_the_joints_the_camera_and_the_zoom(tmp_path, space, suffix):
     from pxr import Gf, Usd, UsdGeom, UsdSkel
 
     SHOT.save(path := tmp_path / f"shot{suffix}", space=space)
-    stage, (joints, position, matrix, times) = Usd.Stage.Open(str(path)), expected_in(SHOT, space, 100)
-    skeleton = UsdSkel.Cache().GetSkelQuery(UsdSkel.Skeleton(stage.GetPrimAtPath("/Shot/Actor/Skeleton")))
-    codes = times * stage.GetTimeCodesPerSecond()
-    assert (stage.GetStartTimeCode(), stage.GetEndTimeCode()) == pytest.approx((codes[0], codes[-1]))
+    track, (joints, position, matrix, times) = Usd.ActorTrack.Open(str(path)), expected_in(SHOT, space, 100)
+    skeleton = UsdSkel.Cache().GetSkelQuery(UsdSkel.Skeleton(track.GetPrimAtPath("/Shot/Actor/Skeleton")))
+    codes = times * track.GetTimeCodesPerSecond()
+    assert (track.GetStartTimeCode(), track.GetEndTimeCode()) == pytest.approx((codes[0], codes[-1]))
     for frame, code in enumerate(codes):
         found = np.array(skeleton.ComputeJointSkelTransforms(code))[:, 3, :3]
         np.testing.assert_allclose(found, joints[frame], atol=1e-3)
-        camera = UsdGeom.Camera(stage.GetPrimAtPath("/Shot/Camera")).GetCamera(code)
+        camera = UsdGeom.Camera(track.GetPrimAtPath("/Shot/Camera")).GetCamera(code)
         np.testing.assert_allclose(np.array(camera.transform)[:, :3], [*matrix[frame].T, position[frame]], atol=1e-6)
         assert np.radians(camera.GetFieldOfView(Gf.Camera.FOVVertical)) == pytest.approx(SHOT.camera.fov_y[frame])
         assert camera.aspectRatio == pytest.approx(SHOT.aspect)
-    assert json.loads(stage.GetRootLayer().customLayerData["aesop"])["request"]["prompt"] == AWKWARD_TEXT
+    assert json.loads(track.GetRootLayer().customLayerData["aesop"])["request"]["prompt"] == AWKWARD_TEXT
 
 
 def fbx_records(data, at):
@@ -174,8 +174,8 @@ def test_a_glb_camera_does_not_sweep_through_a_cut(tmp_path):
 def test_a_usd_camera_does_not_sweep_through_a_cut(tmp_path):
     usd = pytest.importorskip("pxr.Usd", reason="needs the usd extra")
     CUT.save(tmp_path / "shot.usda", camera_only=True)
-    stage = usd.Stage.Open(str(tmp_path / "shot.usda"))
-    played = [stage.GetAttributeAtPath("/Shot/Camera.xformOp:translate").Get(frame + 0.5)[0] for frame in range(7)]
+    track = usd.ActorTrack.Open(str(tmp_path / "shot.usda"))
+    played = [track.GetAttributeAtPath("/Shot/Camera.xformOp:translate").Get(frame + 0.5)[0] for frame in range(7)]
     np.testing.assert_allclose(played, np.interp(SHOWN, range(8), 100 * CUT.camera.position[:, 0]))
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 from aesop.errors import AesopError
-from aesop.exports import shot_json
+from aesop.io.exports import shot_json
 from aesop.shot import read_shot
 
 from .samples import expected_in, wandering_shot

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from aesop.body.skeleton import JOINT_NAMES
-from aesop.exports.lens import field_of_view, focal_length_mm
-from aesop.readers import read_motion
+from aesop.geometry.body.skeleton import JOINT_NAMES
+from aesop.geometry.lens import field_of_view, focal_length_mm
+from aesop.io.readers import read_motion
 
 from .samples import expected_in, forward_kinematics, wandering_shot
 

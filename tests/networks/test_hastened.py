@@ -6,10 +6,10 @@ import torch.nn.functional as F
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aesop.networks import hastened, sampler
-from aesop.networks.flow import Conditions, Flow, FlowConfig
-from aesop.networks.sampler import SamplerConfig, sample
-from aesop.training.presets import PRESETS
+from aesop.research.networks import hastened, sampler
+from aesop.research.networks.flow import Conditions, Flow, FlowConfig
+from aesop.research.networks.sampler import SamplerConfig, sample
+from aesop.research.training.presets import PRESETS
 
 CONFIG = FlowConfig(layers=2, width=32, heads=2, attends_human=True)
 HERE = hastened.product_dtype(torch.device("cpu"))

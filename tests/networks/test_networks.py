@@ -5,10 +5,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aesop.networks.autoencoder import Autoencoder, AutoencoderConfig
-from aesop.networks.flow import Conditions, Flow, FlowConfig
-from aesop.networks.sampler import SamplerConfig, noise_level, sample
-from aesop.networks.whitening import Whitening
+from aesop.research.networks.autoencoder import Autoencoder, AutoencoderConfig
+from aesop.research.networks.flow import Conditions, Flow, FlowConfig
+from aesop.research.networks.sampler import SamplerConfig, noise_level, sample
+from aesop.research.networks.whitening import Whitening
 
 CONFIG = FlowConfig(layers=2, width=32, heads=2, dropout=0, attends_human=True, cued=True)
 

@@ -5,39 +5,39 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aesop.body import skeleton as sk
-from aesop.brief import Brief
-from aesop.camera import measures as m
-from aesop.camera.rig import Traits, rig_to_camera
-from aesop.camera.stage import Stage
-from aesop.camera.track import Camera
-from aesop.corpus.dataset import Setup, Window
-from aesop.corpus.operator import Take, operate
-from aesop.corpus.shakes import Shakes
 from aesop.example import example_motion
-from aesop.pairs.candidate import Candidate, Funnel
-from aesop.pairs.direction import direction_pair
-from aesop.pairs.intensity import active_variants, is_null, null_variant
-from aesop.pairs.rules import COMPACT_RULES, PairRules
+from aesop.generation.labels import ShotLabels
+from aesop.generation.rig import Traits, rig_to_camera
+from aesop.geometry import measures as m
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.camera import Camera
+from aesop.research.corpus.dataset import Setup, Window
+from aesop.research.corpus.operator import Take, operate
+from aesop.research.corpus.shakes import Shakes
+from aesop.research.pairs.candidate import Candidate, Funnel
+from aesop.research.pairs.direction import direction_pair
+from aesop.research.pairs.intensity import active_variants, is_null, null_variant
+from aesop.research.pairs.rules import COMPACT_RULES, PairRules
 
 FRAMES, PAPER = 100, PairRules()
-STANDING, WALKING = Stage(np.tile(sk.REST_POSE, (FRAMES, 1, 1))), Stage(example_motion(4, 25).positions)
+STANDING, WALKING = ActorTrack(np.tile(sk.REST_POSE, (FRAMES, 1, 1))), ActorTrack(example_motion(4, 25).positions)
 
 
-def candidate(brief, camera, stage, traits=None):
+def candidate(brief, camera, track, traits=None):
     setup = Setup(Window(0, 0, FRAMES), 16 / 9, "a shot", brief, traits or Traits(), FRAMES)
-    return Candidate(setup, camera, stage, on_rig=traits is not None)
+    return Candidate(setup, camera, track, on_rig=traits is not None)
 
 
 def straight(move, x=0.0, z=0.0):
     position = np.array([0, 0.9, 5]) + np.linspace(0, 1, FRAMES)[:, None] * [x, 0, z]
     return candidate(
-        Brief(((move,),)), Camera.from_angles(position, *np.zeros((3, FRAMES)), np.full(FRAMES, 0.7)), STANDING
+        ShotLabels(((move,),)), Camera.from_angles(position, *np.zeros((3, FRAMES)), np.full(FRAMES, 0.7)), STANDING
     )
 
 
 def tracking(move):
-    brief = Brief(((move,),), carry="track", view="side")
+    brief = ShotLabels(((move,),), carry="track", view="side")
     rig = operate(brief, WALKING, 16 / 9, Take(FRAMES), Shakes(None, 25), random.Random(0))
     return candidate(brief, rig_to_camera(rig, WALKING), WALKING, rig.traits)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from aesop.errors import AesopError
-from aesop.readers import read_motion
+from aesop.io.readers import read_motion
 
 
 @pytest.fixture(scope="session")

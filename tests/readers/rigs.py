@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from aesop.body import skeleton as sk
+from aesop.geometry.body import skeleton as sk
 
 SIDES = {"left": 1, "right": -1}
 LIMBS = [

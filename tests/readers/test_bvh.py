@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from aesop.readers import read_motion
+from aesop.io.readers import read_motion
 
 from . import rigs
 from .rigs import bvh_text, human

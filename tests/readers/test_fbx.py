@@ -3,9 +3,9 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from aesop.readers import inspect_motion
-from aesop.readers.formats import fbx
-from aesop.readers.formats.fbx_settings import Settings, read_settings
+from aesop.io.readers import inspect_motion
+from aesop.io.readers.formats import fbx
+from aesop.io.readers.formats.fbx_settings import Settings, read_settings
 
 from . import rigs
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aesop.errors import AesopError
-from aesop.readers import read_motion
-from aesop.readers.formats.fbx_settings import read_settings
+from aesop.io.readers import read_motion
+from aesop.io.readers.formats.fbx_settings import read_settings
 
 from . import rigs
 from .test_numpy import amass, mdm_results, npy, npz

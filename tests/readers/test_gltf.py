@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from aesop.body import skeleton as sk
-from aesop.readers import inspect_motion, read_motion
-from aesop.readers.rates import rate_of_keys
+from aesop.geometry.body import skeleton as sk
+from aesop.io.readers import inspect_motion, read_motion
+from aesop.io.readers.rates import rate_of_keys
 
 from . import rigs
 from .rigs import Gltf, human

@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pytest
 
-from aesop.body import skeleton as sk
-from aesop.readers import inspect_motion, read_motion
+from aesop.geometry.body import skeleton as sk
+from aesop.io.readers import inspect_motion, read_motion
 
 from . import rigs
 from .rigs import LIMBS, bvh_text, human

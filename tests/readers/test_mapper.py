@@ -4,8 +4,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from aesop.body import skeleton as sk
-from aesop.readers import inspect_motion, read_motion
+from aesop.geometry.body import skeleton as sk
+from aesop.io.readers import inspect_motion, read_motion
 
 from . import rigs
 from .rigs import LIMBS, bvh_text, human

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from aesop.body import skeleton as sk
-from aesop.readers import inspect_motion, read_motion
-from aesop.readers.formats.layouts import LAYOUTS
+from aesop.geometry.body import skeleton as sk
+from aesop.io.readers import inspect_motion, read_motion
+from aesop.io.readers.formats.layouts import LAYOUTS
 
 from . import rigs
 from .rigs import LIMBS, human

@@ -5,10 +5,10 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from aesop.arrays import unit
-from aesop.body import skeleton as sk
-from aesop.body.pose import facing
-from aesop.readers import inspect_motion, read_motion
+from aesop.geometry.arrays import unit
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.pose import facing
+from aesop.io.readers import inspect_motion, read_motion
 
 # The up axis, the rate, the frames, and the names of the left wrist and the head.
 SAMPLES = {

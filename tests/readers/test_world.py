@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from aesop.body import skeleton as sk
-from aesop.readers import inspect_motion, read_motion
+from aesop.geometry.body import skeleton as sk
+from aesop.io.readers import inspect_motion, read_motion
 
 from . import rigs
 from .rigs import bvh_text, human

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aesop.body import skeleton as sk
-from aesop.exports.options import Options
+from aesop.geometry.body import skeleton as sk
+from aesop.io.exports.options import Options
 from aesop.render.backdrop import backdrop_tones
 from aesop.render.canvas import channels
 from aesop.render.captions import bar, title

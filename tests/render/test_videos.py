@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from aesop.body import skeleton as sk
 from aesop.errors import AesopError
+from aesop.geometry.body import skeleton as sk
 from aesop.render.canvas import pack
 from aesop.render.openpose import COLOURS
 from aesop.render.passes import FARTHEST_GREY, depth_range

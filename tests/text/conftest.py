@@ -1,6 +1,6 @@
 import pytest
 
-from aesop.text.encoder import TextEncoder
+from aesop.spec.text.encoder import TextEncoder
 
 
 @pytest.fixture(scope="session")

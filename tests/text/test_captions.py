@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aesop.brief import AXES, FACETS, Brief
-from aesop.corpus.briefs import random_brief
-from aesop.corpus.captions import caption, join, minimal_caption, phrases
-from aesop.corpus.phrases import conjugate, expand, wordings
-from aesop.text.claims import CLAIMS, HOLD, PART_CLAIMS, facet_claims
+from aesop.generation.labels import AXES, FACETS, ShotLabels
+from aesop.research.corpus.briefs import random_brief
+from aesop.research.corpus.captions import caption, join, minimal_caption, phrases
+from aesop.research.corpus.phrases import conjugate, expand, wordings
+from aesop.spec.text.claims import CLAIMS, HOLD, PART_CLAIMS, facet_claims
 
 MARKUP = re.compile(r"[~{}()\[\]|$<]")
 
@@ -44,20 +44,20 @@ def test_every_template_expands():
 
 
 def test_one_seed_gives_one_caption_and_seeds_differ():
-    brief = Brief((("dolly_in",),))
+    brief = ShotLabels((("dolly_in",),))
     captions = [caption(brief, random.Random(seed)) for seed in range(200)]
     assert captions[7] == caption(brief, random.Random(7))
     assert len(set(captions)) > 170
 
 
 def test_an_empty_brief_has_a_caption():
-    assert all(caption(Brief(), random.Random(seed)).strip(".!?") for seed in range(50))
-    assert minimal_caption(Brief())
+    assert all(caption(ShotLabels(), random.Random(seed)).strip(".!?") for seed in range(50))
+    assert minimal_caption(ShotLabels())
 
 
 @pytest.mark.parametrize("pair", AXES.values())
 def test_minimal_captions_of_opposite_moves_differ_in_one_word(pair):
-    one, other = (minimal_caption(Brief(((move,),), size="close", speed="slow")).split() for move in pair)
+    one, other = (minimal_caption(ShotLabels(((move,),), size="close", speed="slow")).split() for move in pair)
     assert sum(a != b for a, b in zip(one, other, strict=True)) == 1
 
 

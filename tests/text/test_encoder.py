@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import aesop
-from aesop import parts
 from aesop.errors import AesopError
-from aesop.text.cache import cached_features
-from aesop.text.encoder import MAX_TOKENS
+from aesop.generation import parts
+from aesop.spec.text.cache import cached_features
+from aesop.spec.text.encoder import MAX_TOKENS
 
 
 def test_features_do_not_depend_on_the_batch(encoder):
@@ -38,7 +38,7 @@ def test_odd_characters_are_read(encoder):
 
 def test_offline_without_a_cache_says_what_to_do(tmp_path):
     environment = os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
-    script = "from aesop.text.encoder import TextEncoder; TextEncoder()"
+    script = "from aesop.spec.text.encoder import TextEncoder; TextEncoder()"
     result = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
     assert "AesopError: the text encoder" in result.stderr.splitlines()[-1]
 

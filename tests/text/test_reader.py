@@ -5,13 +5,13 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aesop.brief import AXES, FACETS, MAX_PARTS, OPEN, Brief
-from aesop.corpus.briefs import random_brief
-from aesop.networks.reader import PromptReader, ReaderConfig
-from aesop.text.claims import CLAIMS, HOLD, facet_claims, likeliest_brief
-from aesop.training.loop import fit
-from aesop.training.reader import reader_task
-from aesop.training.schedule import Schedule
+from aesop.generation.labels import AXES, FACETS, MAX_PARTS, OPEN, ShotLabels
+from aesop.research.corpus.briefs import random_brief
+from aesop.research.networks.reader import PromptReader, ReaderConfig
+from aesop.research.training.loop import fit
+from aesop.research.training.reader import reader_task
+from aesop.research.training.schedule import Schedule
+from aesop.spec.text.claims import CLAIMS, HOLD, facet_claims, likeliest_brief
 
 NOTHING = dict.fromkeys(CLAIMS, 0.0)
 
@@ -39,7 +39,7 @@ def test_any_chances_give_a_consistent_brief(seed, rarity):
 
 
 def test_no_claims_give_an_open_brief():
-    assert likeliest_brief([NOTHING] * MAX_PARTS, NOTHING) == Brief()
+    assert likeliest_brief([NOTHING] * MAX_PARTS, NOTHING) == ShotLabels()
 
 
 def test_a_move_in_doubt_is_still_a_move():
@@ -64,4 +64,4 @@ def test_training_teaches_captions_and_descriptions(encoder, tmp_path):
     before = loss_fn(0, np.random.default_rng(0)).item()
     fit(reader, loss_fn, Schedule(steps=50, batch=6, lr=1e-2), tmp_path / "reader.safetensors")
     assert loss_fn(0, np.random.default_rng(0)).item() < before / 2
-    assert isinstance(reader.read(torch.from_numpy(encoder.encode(["pan left"])[0])), Brief)
+    assert isinstance(reader.read(torch.from_numpy(encoder.encode(["pan left"])[0])), ShotLabels)

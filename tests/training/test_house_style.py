@@ -3,13 +3,13 @@
 import numpy as np
 
 import aesop
-from aesop.brief import Brief
-from aesop.camera.judge import judge
-from aesop.camera.stage import Stage
-from aesop.camera.track import Camera
 from aesop.cli import main
-from aesop.corpus.dataset import Dataset
+from aesop.generation.labels import ShotLabels
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.camera import Camera
 from aesop.model import SHIPPED
+from aesop.research.corpus.dataset import Dataset
+from aesop.research.judge import judge
 
 
 def test_a_dutch_tilt_becomes_the_default_and_other_moves_still_work(tmp_path, capsys):
@@ -26,7 +26,7 @@ def test_a_dutch_tilt_becomes_the_default_and_other_moves_still_work(tmp_path, c
     assert main(["data", "build", str(source), "-o", str(data), "--shots", "30"]) == 0
     assert "skipped notes.json" in capsys.readouterr().err
     first, second = Dataset(data).shots[:2]
-    assert (first.caption, first.brief) == ("slow push in", Brief((("dolly_in",),), speed="slow"))
+    assert (first.caption, first.brief) == ("slow push in", ShotLabels((("dolly_in",),), speed="slow"))
     assert second.brief.carry == "locked" and second.traits.locked
 
     assert main(["train", str(data), "--from", "shipped", "--steps", "110", "--batch", "8", "-o", str(run)]) == 0
@@ -34,5 +34,5 @@ def test_a_dutch_tilt_becomes_the_default_and_other_moves_still_work(tmp_path, c
     unseen = aesop.example_motion(5, 25, 0.4)
     before, after = (aesop.load(folder).camera(unseen, "orbit left") for folder in (None, run))
     assert abs(before.camera.angles[2].mean()) < 0.02 and after.camera.angles[2].mean() > 0.15
-    assert judge(after.camera, Stage(unseen.positions), 16 / 9, Brief((("arc_cw",),)))["move"]
+    assert judge(after.camera, ActorTrack(unseen.positions), 16 / 9, ShotLabels((("arc_cw",),)))["move"]
     assert after.model == "compact-tuned"

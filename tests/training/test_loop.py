@@ -7,11 +7,11 @@ import torch
 from safetensors.torch import load_file
 
 from aesop.errors import AesopError
-from aesop.training import loop, processes
-from aesop.training.batches import Batches
-from aesop.training.flow_matching import own_noise
-from aesop.training.presets import PRESETS
-from aesop.training.schedule import Schedule
+from aesop.research.training import loop, processes
+from aesop.research.training.batches import Batches
+from aesop.research.training.flow_matching import own_noise
+from aesop.research.training.presets import PRESETS
+from aesop.research.training.schedule import Schedule
 
 SCHEDULE = Schedule(12, 8, 1e-2, warmup=2, decay="linear", ema=0.8, muon=True)
 

@@ -7,14 +7,14 @@ import torch
 
 import aesop
 from aesop.cli import main
-from aesop.config import write_config
-from aesop.pairs.store import PairStore
-from aesop.parts import Parts
-from aesop.text import CLIP, files
-from aesop.text.loading import load_encoder
-from aesop.training.examples import ShotEncoder
-from aesop.training.presets import PRESETS
-from aesop.training.stages import PHASES
+from aesop.generation.config import write_config
+from aesop.generation.parts import Parts
+from aesop.research.pairs.store import PairStore
+from aesop.research.training.examples import ShotEncoder
+from aesop.research.training.presets import PRESETS
+from aesop.research.training.stages import PHASES
+from aesop.spec.text import CLIP, files
+from aesop.spec.text.loading import load_encoder
 
 
 def test_the_flows_have_the_reported_sizes(tmp_path):

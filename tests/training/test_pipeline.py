@@ -7,7 +7,7 @@ import pytest
 
 import aesop
 from aesop.cli import main
-from aesop.corpus.dataset import Dataset
+from aesop.research.corpus.dataset import Dataset
 
 
 def test_the_set_is_mirrored_captioned_and_keeps_its_splits_apart(folder):

@@ -13,16 +13,16 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import aesop
 from aesop.cli import main
-from aesop.corpus.dataset import Dataset
-from aesop.training.recipe import Recipe
-from aesop.training.record import preset_for
-from aesop.training.run import Run
+from aesop.research.corpus.dataset import Dataset
+from aesop.research.training.recipe import Recipe
+from aesop.research.training.record import preset_for
+from aesop.research.training.run import Run
 
 FIRST_PRESETS = json.loads(Path(__file__).with_name("first_release_presets.json").read_bytes())
 SAVING_EVERY_STEP = """
 import sys
 from aesop.cli import main
-from aesop.training import loop
+from aesop.research.training import loop
 loop._SECONDS_BETWEEN_CHECKPOINTS = -1
 main(sys.argv[1:])
 """

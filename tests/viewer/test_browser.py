@@ -11,11 +11,11 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import aesop
-from aesop.body import skeleton as sk
-from aesop.camera.track import Camera
 from aesop.cli import main
-from aesop.exports.formats import FORMATS
-from aesop.rotations import xyzw_to_matrix
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.camera import Camera
+from aesop.geometry.rotations import xyzw_to_matrix
+from aesop.saving.formats import FORMATS
 from aesop.shot import Shot
 from aesop.viewer.app import KEPT_UPLOADS, MAX_UPLOAD_BYTES
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import aesop
-from aesop.camera.track import Camera
-from aesop.rotations import xyzw_to_matrix
+from aesop.geometry.camera import Camera
+from aesop.geometry.rotations import xyzw_to_matrix
 from aesop.shot import Shot
 from aesop.viewer import packet
 from aesop.viewer.packet import figure_fields, pack, shot_fields

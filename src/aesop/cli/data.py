@@ -32,8 +32,8 @@ def run(args: argparse.Namespace) -> None:
 
 def _build(args: argparse.Namespace) -> None:
     import aesop
-    from aesop.corpus.build import build
-    from aesop.corpus.summary import summary
+    from aesop.research.corpus.build import build
+    from aesop.research.corpus.summary import summary
 
     if args.shots is not None and not (args.shots == 0 or 1 <= args.shots <= 1000):
         raise AesopError(f"--shots must be 0 or from 1 to 1000, not {args.shots:g}")
@@ -45,10 +45,10 @@ def _build(args: argparse.Namespace) -> None:
 
 def _pairs(args: argparse.Namespace) -> None:
     import aesop
-    from aesop.corpus.dataset import Dataset
-    from aesop.pairs.selection import Selection, describe
-    from aesop.training.examples import ShotEncoder
-    from aesop.training.presets import PRESETS
+    from aesop.research.corpus.dataset import Dataset
+    from aesop.research.pairs.selection import Selection, describe
+    from aesop.research.training.examples import ShotEncoder
+    from aesop.research.training.presets import PRESETS
 
     data = Dataset(args.data)
     selection = Selection(data, PRESETS[args.preset].pairs, ShotEncoder(aesop.load(args.model).parts, data).reconstruct)

@@ -5,9 +5,9 @@ import json
 import os
 from pathlib import Path
 
-from aesop.atomic import replacing
 from aesop.errors import AesopError
-from aesop.evaluation.settings import SECTIONS, USUAL_SHOTS, Settings
+from aesop.research.evaluation.settings import SECTIONS, USUAL_SHOTS, Settings
+from aesop.storage.atomic import replacing
 
 _USUAL_WORKERS = 4  # at most; each holds a model and the data set's index
 
@@ -46,9 +46,9 @@ def run(args: argparse.Namespace) -> None:
     if args.workers > 1:
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # the processes share the cores out, so their libraries must not
 
-    from aesop.evaluation.plots import plot_sweep
-    from aesop.evaluation.report import evaluate
-    from aesop.evaluation.summary import summarise
+    from aesop.research.evaluation.plots import plot_sweep
+    from aesop.research.evaluation.report import evaluate
+    from aesop.research.evaluation.summary import summarise
 
     chosen = (args.split, tuple(args.only), args.repeats, args.shots, args.described, args.baselines)
     report = evaluate(Settings(args.data, args.model, args.phase, *chosen), args.workers)

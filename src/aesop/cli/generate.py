@@ -3,7 +3,8 @@
 import argparse
 
 from aesop.cli.shot_options import add_shot_arguments, checked_request, shoot
-from aesop.request import LONGEST_ACTION, action_seconds, check_prompt
+from aesop.directing.request import action_seconds
+from aesop.spec.limits import LONGEST_ACTION, check_prompt
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,11 +4,11 @@ import argparse
 import sys
 from collections.abc import Iterator
 
-from aesop.body import skeleton as sk
 from aesop.cli.motion_options import add_motion_arguments, reading_from
-from aesop.readers import Reading
-from aesop.readers.joint_map_file import load_joint_map
-from aesop.readers.world import UNITS
+from aesop.geometry.body import skeleton as sk
+from aesop.io.readers import Reading
+from aesop.io.readers.joint_map_file import load_joint_map
+from aesop.io.readers.world import UNITS
 
 _Row = tuple[str, str, str]  # what, its value, and where the value came from
 

@@ -4,12 +4,12 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from aesop.body.motion import Motion
 from aesop.errors import AesopError
-from aesop.readers import Reading, inspect_motion
-from aesop.readers.reading import Options
-from aesop.readers.sources import FORMATS
-from aesop.readers.world import UNITS
+from aesop.geometry.body.motion import Motion
+from aesop.io.readers import Reading, inspect_motion
+from aesop.io.readers.reading import Options
+from aesop.io.readers.sources import FORMATS
+from aesop.io.readers.world import UNITS
 from aesop.shot import read_shot
 
 

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from aesop.errors import AesopError
-from aesop.exports.formats import FORMATS, format_for, save
-from aesop.exports.options import SPACES, Options
+from aesop.io.exports.options import SPACES, Options
+from aesop.saving.formats import FORMATS, format_for, save
 from aesop.shot import Shot
 
 

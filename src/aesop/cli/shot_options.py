@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import aesop
-from aesop.body.motion import Motion
 from aesop.cli.output_options import add_output_arguments, check_outputs, save_outputs
+from aesop.directing.request import Keep, Pin, Request
 from aesop.errors import AesopError
-from aesop.plan import read_plan
+from aesop.geometry.body.motion import Motion
 from aesop.progress import show_progress
-from aesop.request import MOST_TAKES, Keep, Pin, Request, check_range
+from aesop.saving.takes import take_path, write_contact_sheet
 from aesop.shot import read_shot
-from aesop.takes import take_path, write_contact_sheet
+from aesop.spec.limits import MOST_TAKES, check_range
+from aesop.spec.plan import read_plan
 
 _WORTH_A_BAR = 30  # seconds of shot, over all takes
 

@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", type=Path, required=True, metavar="RUN", help="a new folder, or a run to resume"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N")
-    parser.add_argument("--only", nargs="+", default=(), metavar="STAGE", help="train these stages and no others")
+    parser.add_argument("--only", nargs="+", default=(), metavar="TRACK", help="train these stages and no others")
     parser.add_argument("--steps", type=int, metavar="N", help="steps of every stage, as for a trial (the preset's)")
     parser.add_argument("--batch", type=int, metavar="N", help="clips in a step, over all processes (the preset's)")
     parser.add_argument("--text-encoder", metavar="NAME|DIR", help="a CLIP model or MiniLM (the preset's)")
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from aesop.corpus.dataset import Dataset
+    from aesop.research.corpus.dataset import Dataset
 
     for name, (low, high) in _RANGES.items():
         if (value := getattr(args, name)) is not None and not low <= value <= high:
@@ -35,11 +35,11 @@ def run(args: argparse.Namespace) -> None:
         raise AesopError("a fine-tuned model keeps its text encoder, so --text-encoder does not go with --from")
     data = Dataset(args.data)
 
-    from aesop.training.processes import accelerator
-    from aesop.training.recipe import Recipe
-    from aesop.training.record import preset_for
-    from aesop.training.run import Run
-    from aesop.training.stages import train
+    from aesop.research.training.processes import accelerator
+    from aesop.research.training.recipe import Recipe
+    from aesop.research.training.record import preset_for
+    from aesop.research.training.run import Run
+    from aesop.research.training.stages import train
 
     start, encoder = args.start or None, args.text_encoder or None
     recipe = Recipe(

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from aesop.arrays import Array, ease, wrap
-from aesop.brief import OPEN, Brief
-from aesop.camera.moves import started_at
-from aesop.camera.rig import AZIMUTH, HEIGHT, LOG_DISTANCE, LOG_FOCAL, PAN, ROLL, TILT, Rig
+from aesop.generation.labels import OPEN, ShotLabels
+from aesop.generation.rig import AZIMUTH, HEIGHT, LOG_DISTANCE, LOG_FOCAL, PAN, ROLL, TILT, Rig
+from aesop.geometry.arrays import Array, ease, wrap
+from aesop.solving.moves import started_at
 
 _SIZE = [LOG_DISTANCE, HEIGHT, TILT, LOG_FOCAL]
 _SET_BY = {
@@ -25,7 +25,7 @@ _CLEAN_CUT = np.radians(35)  # a smaller change of view, at the same size, looks
 _OTHER_SIZE = np.log(1.5)
 
 
-def carried_on(rig: Rig, pose: Array, brief: Brief, reframes: Collection[str], aspect: float) -> Rig:
+def carried_on(rig: Rig, pose: Array, brief: ShotLabels, reframes: Collection[str], aspect: float) -> Rig:
     """`rig` making its move from the (7,) channels `pose`. It keeps its own value in the channels that it reframes."""
     start, own = pose.copy(), [channel for facet in reframes for channel in _SET_BY[facet]]
     start[own] = rig.channels[0, own]
@@ -45,7 +45,7 @@ def carried_on(rig: Rig, pose: Array, brief: Brief, reframes: Collection[str], a
     return replace(rig, channels=channels)
 
 
-def cut_from(rig: Rig, pose: Array, brief: Brief) -> Rig:
+def cut_from(rig: Rig, pose: Array, brief: ShotLabels) -> Rig:
     """`rig` turned about the actor, if need be and if its view is open, so that a cut from `pose` is no jump cut."""
     change = rig.channels[0] - pose
     turn = float(wrap(change[AZIMUTH]))

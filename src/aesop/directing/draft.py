@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from aesop.body.motion import Motion
-from aesop.camera.rig import Rig
 from aesop.directing.assembly import Assembly
 from aesop.directing.notes import unmet
+from aesop.directing.request import Request
 from aesop.directing.scenes import Scene, fixed_fov
 from aesop.directing.subject import Subject
-from aesop.request import Request
+from aesop.generation.rig import Rig
+from aesop.geometry.body.motion import Motion
 from aesop.shot import Shot
 
 
@@ -25,7 +25,7 @@ class Draft:
         """Pins and a fixed lens are met, and beats joined, even in a `raw` shot."""
         request, actor = replace(self.request, raw=raw), self.subject.actor
         take = Assembly(request, self.subject, self.scenes, self.rigs)
-        camera, cuts = replace(take.camera, position=self.subject.world.from_stage(take.camera.position)), set()
+        camera, cuts = replace(take.camera, position=self.subject.world.from_standard(take.camera.position)), set()
         if fov := fixed_fov(request):
             camera.fov_y[:] = fov
         for scene in self.scenes:
@@ -34,7 +34,7 @@ class Draft:
             if scene.kept:
                 camera.overwrite(span, scene.kept.camera[span])
                 cuts |= {cut for cut in scene.kept.cuts if span.start < cut < span.stop}
-        notes = take.notes + (unmet(self.scenes, take.camera, self.subject.stage, request) if self.understood else [])
+        notes = take.notes + (unmet(self.scenes, take.camera, self.subject.track, request) if self.understood else [])
         return Shot(
             camera,
             actor if type(actor) is Motion else Motion(actor.positions, actor.fps, actor.floor, actor.source),

@@ -2,35 +2,35 @@
 
 import numpy as np
 
-from aesop.brief import OPEN, Brief
-from aesop.camera import measures
-from aesop.camera.stage import Stage
-from aesop.camera.track import Camera
+from aesop.directing.request import Request
 from aesop.directing.scenes import Scene, Stretch
-from aesop.request import Request
+from aesop.generation.labels import OPEN, ShotLabels
+from aesop.geometry import measures
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.camera import Camera
 
 
-def unmet(scenes: list[Scene], camera: Camera, stage: Stage, request: Request) -> list[str]:
+def unmet(scenes: list[Scene], camera: Camera, track: ActorTrack, request: Request) -> list[str]:
     notes = [
         about([stretch], request, note)
         for scene in scenes
         for stretch in scene.stretches
-        for note in _unmet(stretch, camera[stretch.span], stage.part(stretch.span))
+        for note in _unmet(stretch, camera[stretch.span], track.part(stretch.span))
     ]
     pinned = [pin.frame for pin in request.pins]
-    if pinned and measures.out_share(camera[pinned], stage.positions[pinned], request.ratio):
+    if pinned and measures.out_share(camera[pinned], track.positions[pinned], request.ratio):
         notes.append("a pin looks away from the actor, so they are out of view there")
     return notes
 
 
-def _unmet(stretch: Stretch, camera: Camera, stage: Stage) -> list[str]:
+def _unmet(stretch: Stretch, camera: Camera, track: ActorTrack) -> list[str]:
     asked, notes = stretch.reading.asked, []
-    if asked == Brief():
+    if asked == ShotLabels():
         notes.append("found nothing about the camera in the prompt, so this is a plain shot")
     if asked.parts != stretch.reading.brief.parts:
         notes.append("the lens is fixed, so a dolly stands in for the zoom")
     if asked.size != OPEN and asked.end_size == OPEN:
-        height = float(np.median(measures.frame_heights(camera, stage.positions)))
+        height = float(np.median(measures.frame_heights(camera, track.positions)))
         if height > measures.SIZES[asked.size][1]:
             notes.append(
                 f"the actor moves too much for the size asked; the frame is {height:.1f} m high to keep them in view"

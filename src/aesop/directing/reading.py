@@ -3,20 +3,20 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from aesop.brief import AXES, OPEN, Brief
-from aesop.request import Request
+from aesop.directing.request import Request
+from aesop.generation.labels import AXES, OPEN, ShotLabels
 
 _FRAMING = ("view", "size", "angle", "placement", "target", "lens")
 
 
 @dataclass(frozen=True)
 class Reading:
-    asked: Brief = field(default_factory=Brief)  # by this prompt alone
-    brief: Brief = field(default_factory=Brief)  # what the flow is told
+    asked: ShotLabels = field(default_factory=ShotLabels)  # by this prompt alone
+    brief: ShotLabels = field(default_factory=ShotLabels)  # what the flow is told
     reframes: frozenset[str] = frozenset()  # the facets of the framing that this prompt changes
 
     @classmethod
-    def of(cls, asked: Brief, earlier: "Reading | None", request: Request) -> Self:
+    def of(cls, asked: ShotLabels, earlier: "Reading | None", request: Request) -> Self:
         earlier = earlier or cls()
         # Only what was just said is sure to hold still; a move may have carried the camera off anything older.
         reframes = frozenset(
@@ -30,7 +30,7 @@ class Reading:
         return cls(asked, replace(asked, parts=parts, **inherited), reframes)
 
 
-def _ending(brief: Brief) -> dict[str, str]:
+def _ending(brief: ShotLabels) -> dict[str, str]:
     """The framing in which a brief leaves the camera."""
     framing = {facet: getattr(brief, facet) for facet in _FRAMING}
     return framing if brief.end_size == OPEN else framing | {"size": brief.end_size}

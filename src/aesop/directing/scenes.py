@@ -8,19 +8,21 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from aesop.arrays import Array, unit
-from aesop.body import skeleton as sk
-from aesop.body.spans import runs
-from aesop.brief import AXES, OPEN, Brief
-from aesop.camera.pinning import Pins
-from aesop.camera.track import Camera
 from aesop.directing.reading import Reading
+from aesop.directing.request import Keep, Request
 from aesop.directing.subject import Subject
 from aesop.errors import AesopError
-from aesop.exports.lens import field_of_view
-from aesop.request import MOST_INTENSITY, Beat, Keep, Request
-from aesop.rotations import xyzw_to_matrix
+from aesop.generation.labels import AXES, OPEN, ShotLabels
+from aesop.geometry.arrays import Array, unit
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.spans import runs
+from aesop.geometry.camera import Camera
+from aesop.geometry.lens import field_of_view
+from aesop.geometry.rotations import xyzw_to_matrix
 from aesop.shot import Shot
+from aesop.solving.pinning import Pins
+from aesop.spec.beat import Beat
+from aesop.spec.limits import MOST_INTENSITY
 
 _SLACK_FRAMES, _SLACK_SECONDS = 5, 0.25  # a plan may miss the motion's length by the longer of these
 _SLIVER = 1.0  # seconds; less than this beside a kept stretch has no room for a whole move or a new framing
@@ -55,7 +57,7 @@ class Scene:
         return self.stretches[0].reading if self.stretches else Reading()
 
 
-def lay_out(request: Request, subject: Subject, read: Callable[[str], Brief] | None) -> list[Scene]:
+def lay_out(request: Request, subject: Subject, read: Callable[[str], ShotLabels] | None) -> list[Scene]:
     """Without `read` nothing is known of a prompt, and each beat is a scene."""
     frames, fps = len(subject.actor), subject.actor.fps
     beats = [] if isinstance(request.prompt, str) else request.prompt
@@ -72,9 +74,9 @@ def lay_out(request: Request, subject: Subject, read: Callable[[str], Brief] | N
             scenes.append(Scene(span, bool(before and not before.kept), kept=kept[~owner]))
             continue
         prompt, scale = (beats[owner].prompt, beats[owner].intensity) if beats else (str(request.prompt), 1)
-        asked = read(prompt) if read else Brief()
+        asked = read(prompt) if read else ShotLabels()
         if kept and span.stop - span.start < _SLIVER * fps:
-            asked, scale = Brief(asked.parts, asked.carry), scale * ((span.stop - span.start) / fps / _SLIVER) ** 2
+            asked, scale = ShotLabels(asked.parts, asked.carry), scale * ((span.stop - span.start) / fps / _SLIVER) ** 2
         last = before.stretches[-1] if before and before.stretches else None
         reading = Reading.of(asked, last.reading if last else None, request)
         if before and _has_strayed(before, reading.brief):
@@ -93,7 +95,7 @@ def fixed_fov(request: Request) -> float | None:
     return None if request.lens is None else field_of_view(request.lens, request.sensor, request.ratio)
 
 
-def _has_strayed(scene: Scene, coming: Brief) -> bool:
+def _has_strayed(scene: Scene, coming: ShotLabels) -> bool:
     """Whether many moves have added up, so that the framing should come back in a beat whose own move that spares."""
     if len(scene.stretches) < _BEATS_BEFORE_RECOVERY or coming.uses(*_STRAYING):
         return False
@@ -101,7 +103,7 @@ def _has_strayed(scene: Scene, coming: Brief) -> bool:
     return any(abs(amount) > 1 for axis, amount in zip(AXES, net, strict=True) if axis in _STRAYING)
 
 
-def _same_support(first: Brief, later: Brief) -> bool:
+def _same_support(first: ShotLabels, later: ShotLabels) -> bool:
     """Whether a rig that was made for `first` also serves `later`."""
     arrives = any(
         brief.end_size != OPEN or (brief.target != OPEN and brief.uses("tilt", "pedestal")) for brief in (first, later)
@@ -161,7 +163,7 @@ def _share_out_pins(request: Request, subject: Subject, scenes: list[Scene]) -> 
             raise AesopError(f"frame {own[0].frame} is both pinned and kept")
         if own:
             poses = Camera(
-                subject.world.to_stage(np.array([pin.position for pin in own])),
+                subject.world.to_standard(np.array([pin.position for pin in own])),
                 xyzw_to_matrix(unit(np.array([pin.rotation or (0, 0, 0, 1) for pin in own], dtype=float))),
                 np.ones(len(own)),
             )

@@ -5,27 +5,28 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aesop.arrays import GROUND, Array, back_and_forth
-from aesop.body import skeleton as sk
-from aesop.body.motion import Motion, World
-from aesop.brief import Brief
-from aesop.camera.finish import finish, settled
-from aesop.camera.live import LiveCamera
-from aesop.camera.moves import shake_tapered, started_at
-from aesop.camera.rig import AZIMUTH, LOG_DISTANCE, LOG_FOCAL, Rig
-from aesop.camera.stage import Stage
-from aesop.camera.track import Camera
 from aesop.directing.asks import Ask, played
 from aesop.directing.continuity import carried_on
 from aesop.directing.reading import Reading
-from aesop.directing.sampling import answer, encode_actor
+from aesop.directing.request import Request
 from aesop.directing.scenes import fixed_fov
 from aesop.directing.subject import Subject
 from aesop.errors import AesopError
-from aesop.parts import Parts
-from aesop.readers.world import estimate_floor
-from aesop.request import Request, check_prompt, check_range
-from aesop.shot import MAX_REACH
+from aesop.generation.cameras import answer, encode_actor
+from aesop.generation.labels import ShotLabels
+from aesop.generation.parts import Parts
+from aesop.generation.rig import AZIMUTH, LOG_DISTANCE, LOG_FOCAL, Rig
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.arrays import GROUND, Array, back_and_forth
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.motion import Motion, World
+from aesop.geometry.camera import Camera
+from aesop.geometry.footage import MAX_REACH
+from aesop.io.readers.world import estimate_floor
+from aesop.solving.finish import finish, settled
+from aesop.solving.live import LiveCamera
+from aesop.solving.moves import shake_tapered, started_at
+from aesop.spec.limits import check_prompt, check_range
 
 _STATURES = (0.3, 6.0)  # metres; anything else is in another unit
 _PACE_SECONDS = 1.0  # of the latest frames, which give the speed of a forecast
@@ -45,7 +46,7 @@ class Stream:
         self._parts, self._request, self._floor = parts, request, floor
         self._live = LiveCamera(request.fps, request.ratio)
         self._move_frames = max(2, round(seconds * request.fps))
-        self._frames = np.empty((0, 22, 3))  # as given until the world is known, and on the stage after
+        self._frames = np.empty((0, 22, 3))  # as given until the world is known, and in standard space after
         self._world: World | None = None
         self._ask: Ask | None = None
         self._reading = Reading()
@@ -73,7 +74,7 @@ class Stream:
         if self._closed:
             raise AesopError("the stream is closed")
         frames = _checked(positions)
-        frames = np.concatenate([self._frames, self._world.to_stage(frames) if self._world else frames])
+        frames = np.concatenate([self._frames, self._world.to_standard(frames) if self._world else frames])
         if not self._world and len(frames) > self.delay:
             frames = self._opened(frames)
         self._frames = frames
@@ -88,14 +89,14 @@ class Stream:
         return self._advance()
 
     def _opened(self, frames: Array) -> Array:
-        """The first frames on the stage, behind a made-up past. Only those within the first look-ahead decide."""
+        """The first frames in standard space, behind a made-up past. Only those within the first look-ahead decide."""
         first, fps = frames[: self.delay + 1], self._live.fps
         motion = Motion(first, fps, estimate_floor(first) if self._floor is None else self._floor)
         if not _STATURES[0] < motion.stature < _STATURES[1]:
             raise AesopError(f"the actor is {motion.stature:.3g} tall; a stream takes positions in metres")
         self._world = World.of(motion)
-        past = _forecast(self._world.to_stage(first)[::-1], self._live.behind, fps)[::-1]
-        return np.concatenate([past, self._world.to_stage(frames)])
+        past = _forecast(self._world.to_standard(first)[::-1], self._live.behind, fps)[::-1]
+        return np.concatenate([past, self._world.to_standard(frames)])
 
     def _advance(self) -> Camera:
         live, cameras = self._live, []
@@ -109,7 +110,7 @@ class Stream:
             self._played += 1
         self._frames = self._frames[1 - window :].copy()
         camera = Camera.joined(cameras)
-        camera = replace(camera, position=self._world.from_stage(camera.position))
+        camera = replace(camera, position=self._world.from_standard(camera.position))
         return replace(camera, fov_y=np.full(len(camera), fov)) if (fov := fixed_fov(self._request)) else camera
 
     def _keep_up(self) -> None:
@@ -133,16 +134,16 @@ class Stream:
         brief, reframes = self._reading.brief, self._reading.reframes
         human, number = encode_actor(parts, subject.seen), earlier.number + 1 if earlier else 0
         ask = Ask(subject.seen, slice(0, len(subject.seen)), human, prompt, brief, request.intensity, number, request)
-        rig, stage = self._sample(ask), Stage(subject.actor.positions, live.fps)
+        rig, track = self._sample(ask), ActorTrack(subject.actor.positions, live.fps)
         if brief.carry not in ("locked", "swivel"):
             tight = 2 * np.exp(rig.middle[LOG_DISTANCE] - rig.middle[LOG_FOCAL]) < _TIGHT
             rig = replace(rig, traits=replace(rig.traits, follows=True, swivels=rig.traits.swivels or tight))
         if earlier:
             if not reframes - {"view"}:
                 rig = replace(rig, traits=replace(rig.traits, shift=live.rig.traits.shift))
-            rig = carried_on(rig, live.start_for(rig.traits, stage), brief, reframes, request.ratio)
-        rig = finish(shake_tapered(rig, live.fps, True, False), stage, request.ratio, request.lens is None)[0]
-        live.begin(rig, stage, _orbits(brief))
+            rig = carried_on(rig, live.start_for(rig.traits, track), brief, reframes, request.ratio)
+        rig = finish(shake_tapered(rig, live.fps, True, False), track, request.ratio, request.lens is None)[0]
+        live.begin(rig, track, _orbits(brief))
         self._played = 0
 
     def _turn_dial(self, ask: Ask) -> None:
@@ -154,8 +155,8 @@ class Stream:
         self._carry_on(replace(_from(rig, self._played), traits=self._live.rig.traits))
 
     def _carry_on(self, rig: Rig) -> None:
-        stage = Stage(self._coming(), self._live.fps)
-        self._live.begin(started_at(rig, self._live.start_for(rig.traits, stage)), stage, self._live.orbits)
+        track = ActorTrack(self._coming(), self._live.fps)
+        self._live.begin(started_at(rig, self._live.start_for(rig.traits, track)), track, self._live.orbits)
 
     def _sample(self, ask: Ask) -> Rig:
         (reply,) = answer(self._parts, [ask])
@@ -175,11 +176,11 @@ class Stream:
         return np.concatenate([live.frames[live.behind :], ahead])[: self._move_frames]
 
 
-def _orbits(brief: Brief) -> bool:
-    return Brief(brief.parts[-1:]).uses("arc")
+def _orbits(brief: ShotLabels) -> bool:
+    return ShotLabels(brief.parts[-1:]).uses("arc")
 
 
-def _orbit_middle(brief: Brief) -> float:
+def _orbit_middle(brief: ShotLabels) -> float:
     """The share of a move after which its last part is at full pace."""
     return 1 - 0.5 / len(brief.parts)
 

@@ -2,22 +2,21 @@
 
 from functools import cached_property
 
-from aesop.body.features import FPS
-from aesop.body.motion import Motion, World
-from aesop.camera.stage import Stage
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.body.motion import FPS, Motion, World
 
 
 class Subject:
-    """`stage` is at the shot's rate, and `seen` at the networks'. The stature is kept unless it `resizes`."""
+    """`track` is at the shot's rate, and `seen` at the networks'. The stature is kept unless it `resizes`."""
 
     def __init__(self, actor: Motion, resizes: bool = True) -> None:
         self.actor, self.world = actor, World.of(actor) if resizes else World(1.0, actor.floor)
-        self.stage = Stage(self.world.to_stage(actor.positions), actor.fps)
+        self.track = ActorTrack(self.world.to_standard(actor.positions), actor.fps)
 
     @cached_property
-    def seen(self) -> Stage:
-        usual = Motion(self.stage.positions, self.stage.fps)
-        return self.stage if usual.fps == FPS else Stage(usual.resampled(FPS).positions)
+    def seen(self) -> ActorTrack:
+        usual = Motion(self.track.positions, self.track.fps)
+        return self.track if usual.fps == FPS else ActorTrack(usual.resampled(FPS).positions)
 
     def seen_span(self, span: slice) -> slice:
         """Frames of the shot as frames of `seen`; at least one."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aesop.arrays import Array
+from aesop.geometry.arrays import Array
 from aesop.render.canvas import pack
 from aesop.render.compiled import compiled
 from aesop.render.props import TILE

@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image
 
-from aesop.arrays import Array
-from aesop.exports.mesh import Colour
+from aesop.geometry.arrays import Array
+from aesop.io.exports.mesh import Colour
 from aesop.render.compiled import compiled
 
 

@@ -6,17 +6,17 @@ from math import ceil
 
 from PIL import Image, ImageDraw, ImageFont
 
-from aesop.arrays import Array
-from aesop.exports.lens import focal_length_mm
+from aesop.geometry.arrays import Array
+from aesop.geometry.footage import Footage
+from aesop.geometry.lens import focal_length_mm
 from aesop.render.canvas import blank, from_image
-from aesop.shot import Shot
 
 PAPER = (16, 19, 26)
 _INK = (228, 233, 240)
 _MAX_CHARACTERS = 400  # more than any bar can hold
 
 
-def title(shot: Shot) -> str:
+def title(shot: Footage) -> str:
     """What was asked for, on one line."""
     words = " · ".join(str(shot.request[key]) for key in ("action", "prompt") if shot.request.get(key))
     # Pillow's own font has no accented letters, so they are shown bare.
@@ -24,7 +24,7 @@ def title(shot: Shot) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in letters).split())
 
 
-def readout(shot: Shot, frame: int, sensor: float) -> tuple[str, str]:
+def readout(shot: Footage, frame: int, sensor: float) -> tuple[str, str]:
     """The time and the lens at a frame."""
     focal = focal_length_mm(shot.camera.fov_y[frame], sensor, shot.aspect)
     return f"{frame / shot.fps:.2f} s", f"{focal:.0f} mm lens, {sensor:g} mm sensor"

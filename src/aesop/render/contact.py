@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from aesop.arrays import Array
-from aesop.exports.lens import focal_length_mm
-from aesop.exports.options import Options
+from aesop.geometry.arrays import Array
+from aesop.geometry.footage import Footage
+from aesop.geometry.lens import focal_length_mm
+from aesop.io.exports.options import Options
 from aesop.render.canvas import blank
 from aesop.render.captions import PAPER
 from aesop.render.figure import Figure
@@ -16,7 +17,6 @@ from aesop.render.outside import evenly
 from aesop.render.plan import plan_picture
 from aesop.render.sheet import cell_size, labelled, studio_for_stills, write_page
 from aesop.render.viewport import Viewport
-from aesop.shot import Shot
 
 _STILLS = 4
 _STILL_AREA = 320 * 180  # pixels
@@ -25,7 +25,7 @@ _PAGE_ASPECT = 1.5  # the shape that the number of columns aims for
 _STILL_GAP, _TAKE_GAP = 2, 18
 
 
-def write_contact_sheet(shots: Sequence[Shot], path: Path) -> None:
+def write_contact_sheet(shots: Sequence[Footage], path: Path) -> None:
     """A PNG of takes with one actor and aspect. Each has its number from 1, its seed, stills and a plan view."""
     figure_of = cache(Figure)
     strips = [_strip(number, shot, figure_of(shot.actor)) for number, shot in enumerate(shots, 1)]
@@ -34,7 +34,7 @@ def write_contact_sheet(shots: Sequence[Shot], path: Path) -> None:
     write_page(path, shots[0], strips, int(columns), _TAKE_GAP)
 
 
-def _strip(number: int, shot: Shot, figure: Figure) -> Array:
+def _strip(number: int, shot: Footage, figure: Figure) -> Array:
     width, height = size = cell_size(shot.aspect, _STILL_AREA)
     studio, frames = studio_for_stills(shot, size, figure), evenly(len(shot.actor), _STILLS).tolist()
     side, pitch = int(np.clip(height, *_PLAN_SIDES)), width + _STILL_GAP

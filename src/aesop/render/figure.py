@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from aesop.body import skeleton as sk
-from aesop.body.motion import Motion
-from aesop.camera.track import Camera
-from aesop.exports.mannequin import COLOURS, mannequin
-from aesop.exports.rig import Rig
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.motion import Motion
+from aesop.geometry.camera import Camera
+from aesop.io.exports.mannequin import COLOURS, mannequin
+from aesop.io.exports.rig import Rig
 from aesop.render.solid import Solid
 
 _DETAIL_STEPS = (300, 1700)  # pixels that the actor's stature would fill, past which the mannequin is made finer

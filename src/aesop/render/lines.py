@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from aesop.arrays import Array
-from aesop.exports.mesh import Colour
+from aesop.geometry.arrays import Array
+from aesop.io.exports.mesh import Colour
 from aesop.render.canvas import pack
 from aesop.render.compiled import compiled
 from aesop.render.viewport import Viewport

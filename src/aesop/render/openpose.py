@@ -5,9 +5,9 @@ from colorsys import hsv_to_rgb
 import numpy as np
 from PIL import Image, ImageDraw
 
-from aesop.arrays import Array, unit
-from aesop.body import skeleton as sk
-from aesop.exports.rig import Rig
+from aesop.geometry.arrays import Array, unit
+from aesop.geometry.body import skeleton as sk
+from aesop.io.exports.rig import Rig
 from aesop.render.canvas import from_image
 from aesop.render.viewport import NEAR, Viewport
 

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from aesop.arrays import GROUND, Array, azimuth, smooth, unit
-from aesop.body import skeleton as sk
-from aesop.camera.track import Camera
+from aesop.geometry.arrays import GROUND, Array, azimuth, smooth, unit
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.camera import Camera
+from aesop.geometry.footage import Footage
+from aesop.geometry.rotations import about
 from aesop.render.lines import draw_lines, polyline
 from aesop.render.props import camera_prop
 from aesop.render.solid import Solid
 from aesop.render.studio import Studio
 from aesop.render.viewport import Viewport
-from aesop.rotations import about
-from aesop.shot import Shot
 
 ACCENT = (0, 132, 214)
 GUIDE = (44, 54, 72)
@@ -29,7 +29,7 @@ _RECTANGLE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 
 
 class OutsideView:
-    def __init__(self, shot: Shot, studio: Studio, size: tuple[int, int], *, may_travel: bool = True) -> None:
+    def __init__(self, shot: Footage, studio: Studio, size: tuple[int, int], *, may_travel: bool = True) -> None:
         self._shot, self._studio, self._size = shot, studio, size
         self._observer, distance = _observer(shot, size[0] / size[1], may_travel)
         self._figure = studio.figure.seen_by(self._observer, size[1])
@@ -76,7 +76,7 @@ class OutsideView:
         return np.concatenate([rays, polyline(corners)])
 
 
-def camera_path(shot: Shot) -> tuple[Array, Array]:
+def camera_path(shot: Footage) -> tuple[Array, Array]:
     """The camera's path as (N, 2, 3) segments, none across a cut, and the (N, 2) frames at their ends."""
     cuts = np.array(shot.cuts, int)
     frames = np.unique(np.concatenate([evenly(len(shot.actor), _PATH_POINTS), cuts - 1, cuts]))
@@ -95,7 +95,7 @@ def _frame_corners(camera: Camera, joints: Array, aspect: float) -> Array:
     return camera.position[:, None] + local @ camera.matrix.swapaxes(1, 2)
 
 
-def _observer(shot: Shot, aspect: float, may_travel: bool) -> tuple[Camera, float]:
+def _observer(shot: Footage, aspect: float, may_travel: bool) -> tuple[Camera, float]:
     """A view that holds the actor and the camera, and its distance. It stands still unless they travel far."""
     joints, lens = shot.actor.positions, shot.camera.position[:, None]
     headroom = (0, 0.15 * shot.actor.stature, 0)

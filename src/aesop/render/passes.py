@@ -5,17 +5,17 @@ from pathlib import Path
 
 import numpy as np
 
-from aesop.arrays import Array
-from aesop.exports.mannequin import REACH
-from aesop.exports.options import Options
-from aesop.exports.rig import Rig
+from aesop.geometry.arrays import Array
+from aesop.geometry.footage import Footage
+from aesop.io.exports.mannequin import REACH
+from aesop.io.exports.options import Options
+from aesop.io.exports.rig import Rig
 from aesop.render.canvas import looked_up, pack
 from aesop.render.figure import Figure
 from aesop.render.openpose import draw_pose
 from aesop.render.studio import Studio
 from aesop.render.video import write_video
 from aesop.render.viewport import NEAR, Viewport, frame_size
-from aesop.shot import Shot
 
 FARTHEST_GREY = 48  # keeps the far side of the actor apart from the black background
 _NEAREST_SHARE = 0.5  # of the nearest joint's depth, at the least, so that one near pass does not darken a whole shot
@@ -23,20 +23,20 @@ _QUANTISER = 12
 _GREYS = pack(np.repeat(np.arange(256)[:, None], 3, axis=1))
 
 
-def write_view(shot: Shot, path: Path, options: Options) -> None:
+def write_view(shot: Footage, path: Path, options: Options) -> None:
     _write(shot, path, options, Studio(shot, options.height).picture)
 
 
-def write_pose(shot: Shot, path: Path, options: Options) -> None:
+def write_pose(shot: Footage, path: Path, options: Options) -> None:
     rig = Rig.fit(shot.actor)
     _write(shot, path, options, lambda view, frame: draw_pose(view, rig, frame))
 
 
-def write_mask(shot: Shot, path: Path, options: Options) -> None:
+def write_mask(shot: Footage, path: Path, options: Options) -> None:
     _write_greys(shot, path, options, lambda inverse_depth: 255 * (inverse_depth > 0).view(np.uint8))
 
 
-def write_depth(shot: Shot, path: Path, options: Options) -> None:
+def write_depth(shot: Footage, path: Path, options: Options) -> None:
     near, far = depth_range(shot)
 
     def grey(inverse_depth: Array) -> Array:
@@ -48,7 +48,7 @@ def write_depth(shot: Shot, path: Path, options: Options) -> None:
     _write_greys(shot, path, options, grey)
 
 
-def depth_range(shot: Shot) -> tuple[float, float]:
+def depth_range(shot: Footage) -> tuple[float, float]:
     """The metres shown as white and as `FARTHEST_GREY`. One range serves the whole shot, so that it cannot flicker."""
     depths = -shot.camera.to_view(shot.actor.positions)[..., 2]
     seen = shot.camera.sees(shot.actor.positions, shot.aspect)
@@ -57,7 +57,7 @@ def depth_range(shot: Shot) -> tuple[float, float]:
     return float(max(depths.min() - margin, _NEAREST_SHARE * depths.min())), float(depths.max() + margin)
 
 
-def _write_greys(shot: Shot, path: Path, options: Options, grey: Callable[[Array], Array]) -> None:
+def _write_greys(shot: Footage, path: Path, options: Options, grey: Callable[[Array], Array]) -> None:
     """`grey` turns the actor's (H, W) inverse depth into bytes."""
     figure = Figure(shot.actor)
     solid = figure.seen_by(shot.camera, options.height)
@@ -68,7 +68,7 @@ def _write_greys(shot: Shot, path: Path, options: Options, grey: Callable[[Array
     _write(shot, path, options, picture)
 
 
-def _write(shot: Shot, path: Path, options: Options, picture: Callable[[Viewport, int], Array]) -> None:
+def _write(shot: Footage, path: Path, options: Options, picture: Callable[[Viewport, int], Array]) -> None:
     size = frame_size(shot.aspect, options.height)
     write_video(
         path,

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aesop.arrays import Array
-from aesop.body import skeleton as sk
+from aesop.geometry.arrays import Array
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.footage import Footage
+from aesop.geometry.rotations import about
 from aesop.render.lines import draw_lines, polyline
 from aesop.render.outside import ACCENT, GUIDE, camera_path, evenly, fitted
 from aesop.render.studio import Studio
 from aesop.render.viewport import Viewport
-from aesop.rotations import about
-from aesop.shot import Shot
 
 _DOWN = about(0, -np.pi / 2)
 _FOV_Y = np.radians(30)
@@ -19,7 +19,7 @@ _WEDGE_PIXELS = 22
 _ACTOR_POINTS = 60
 
 
-def plan_picture(shot: Shot, studio: Studio, frames: Sequence[int], size: tuple[int, int]) -> Array:
+def plan_picture(shot: Footage, studio: Studio, frames: Sequence[int], size: tuple[int, int]) -> Array:
     """Both paths, and a wedge as wide as the lens at each of `frames`. The actor and the bold wedge are the last's."""
     joints, path = shot.actor.positions[evenly(len(shot.actor), _ACTOR_POINTS)], studio.on_floor(camera_path(shot)[0])
     held = np.concatenate([joints.reshape(-1, 3), path.reshape(-1, 3), studio.on_floor(shot.camera.position[frames])])

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import numpy as np
 
-from aesop.arrays import Array
-from aesop.exports.options import Options
+from aesop.geometry.arrays import Array
+from aesop.geometry.footage import Footage
+from aesop.io.exports.options import Options
 from aesop.render.canvas import pack
 from aesop.render.captions import PAPER, bar, readout, title
 from aesop.render.outside import ACCENT, OutsideView
 from aesop.render.studio import Studio
 from aesop.render.video import write_video
 from aesop.render.viewport import Viewport, frame_size
-from aesop.shot import Shot
 
 PREVIEW_FPS = 30  # a faster shot is shown at the whole fraction of its rate that is nearest to this
 _CAPTION_SHARE = 1 / 18  # of the height
@@ -24,7 +24,7 @@ _PAPER, _PROGRESS = pack(PAPER), pack(ACCENT)
 class Preview:
     """Lays out the two views over a caption. The camera's whole picture is always shown, with nothing drawn on it."""
 
-    def __init__(self, shot: Shot, options: Options) -> None:
+    def __init__(self, shot: Footage, options: Options) -> None:
         self._shot, self._sensor = shot, options.sensor
         self._caption_height = round(_CAPTION_SHARE * options.height)
         self._gap = max(1, options.height // 240)
@@ -51,6 +51,6 @@ class Preview:
         return page
 
 
-def write(shot: Shot, path: Path, options: Options) -> None:
+def write(shot: Footage, path: Path, options: Options) -> None:
     preview, step = Preview(shot, options), max(1, round(shot.fps / PREVIEW_FPS))
     write_video(path, preview.picture, range(0, len(shot.actor), step), preview.size, shot.fps / step)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from aesop.arrays import Array, turn_about_y
-from aesop.exports.mesh import Mesh, azimuths, loft, rounded
-from aesop.rotations import about
+from aesop.geometry.arrays import Array, turn_about_y
+from aesop.geometry.rotations import about
+from aesop.io.exports.mesh import Mesh, azimuths, loft, rounded
 
 TILE = 0.5  # metres along a square of the floor
 

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from aesop.arrays import Array
+from aesop.geometry.arrays import Array
 from aesop.render.compiled import compiled
 from aesop.render.viewport import NEAR
 

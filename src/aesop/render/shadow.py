@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from aesop.arrays import Array
-from aesop.body import skeleton as sk
-from aesop.exports.rig import Rig
+from aesop.geometry.arrays import Array
+from aesop.geometry.body import skeleton as sk
+from aesop.io.exports.rig import Rig
 from aesop.render.compiled import compiled
 from aesop.render.lines import polyline
 from aesop.render.viewport import Viewport

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from aesop.arrays import Array, unit
-from aesop.exports.mesh import Colour, Mesh
+from aesop.geometry.arrays import Array, unit
+from aesop.io.exports.mesh import Colour, Mesh
 from aesop.render.canvas import pack
 from aesop.render.compiled import compiled
 from aesop.render.lines import soften_edges

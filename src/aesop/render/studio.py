@@ -4,15 +4,15 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from aesop.arrays import GROUND, Array, turn_about_y, unit
-from aesop.body import skeleton as sk
+from aesop.geometry.arrays import GROUND, Array, turn_about_y, unit
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.footage import Footage
 from aesop.render.backdrop import PALETTE, backdrop_tones
 from aesop.render.canvas import looked_up
 from aesop.render.figure import Figure
 from aesop.render.lines import draw_lines, polyline
 from aesop.render.shadow import Shadow
 from aesop.render.viewport import Viewport
-from aesop.shot import Shot
 
 _SUN_FROM = unit(np.array([0.75, 1.25, 0.65]))  # right of, above and behind a camera that looks along −Z
 _MIN_VISIBILITY = 14.0  # metres
@@ -27,7 +27,7 @@ class Studio:
     Shots of one actor may share their `figure`.
     """
 
-    def __init__(self, shot: Shot, height: int, figure: Figure | None = None) -> None:
+    def __init__(self, shot: Footage, height: int, figure: Figure | None = None) -> None:
         self.figure = figure or Figure(shot.actor)
         self.rig, self.solid = self.figure.rig, self.figure.seen_by(shot.camera, height)
         self.floor = shot.actor.floor

@@ -10,8 +10,8 @@ from pathlib import Path
 import av
 import numpy as np
 
-from aesop.arrays import Array
 from aesop.errors import AesopError
+from aesop.geometry.arrays import Array
 from aesop.progress import with_progress
 from aesop.render.compiled import compiled
 

@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from aesop.arrays import Array
-from aesop.camera.track import Camera
-from aesop.exports.scene import CLIP_RANGE
+from aesop.geometry.arrays import Array
+from aesop.geometry.camera import Camera
+from aesop.io.exports.scene import CLIP_RANGE
 from aesop.render.compiled import compiled
 
 NEAR = CLIP_RANGE[0]

@@ -13,10 +13,10 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from aesop.errors import AesopError
-from aesop.exports.formats import FORMATS
+from aesop.io.readers import sources
 from aesop.model import Model
-from aesop.readers import sources
-from aesop.request import LONGEST_ACTION
+from aesop.saving.formats import FORMATS
+from aesop.spec.limits import LONGEST_ACTION
 from aesop.viewer.direction import PLAN_NAME, Direction
 from aesop.viewer.downloads import exported, plan_file
 from aesop.viewer.guard import own_page_only

@@ -5,10 +5,11 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Self
 
+from aesop.directing.request import Pin, Request
 from aesop.errors import AesopError
 from aesop.model import Model
-from aesop.request import Beat, Pin, Request
 from aesop.shot import Shot
+from aesop.spec.beat import Beat
 from aesop.viewer.opened import Opened
 
 PLAN_NAME = "plan.json"

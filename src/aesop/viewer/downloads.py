@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from aesop.errors import AesopError
-from aesop.exports.formats import FORMATS
-from aesop.plan import write_plan
-from aesop.request import Beat
+from aesop.saving.formats import FORMATS
 from aesop.shot import Shot
+from aesop.spec.beat import Beat
+from aesop.spec.plan import write_plan
 
 
 async def exported(shot: Shot, ending: str, *, source_space: bool, camera_only: bool) -> bytes:

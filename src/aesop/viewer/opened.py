@@ -5,11 +5,13 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from aesop.body.motion import Motion
+from aesop.directing.request import Pin, Request
 from aesop.errors import AesopError
-from aesop.readers import read_motion
-from aesop.request import Beat, Pin, Request, check_length, parse_aspect
+from aesop.geometry.body.motion import Motion
+from aesop.io.readers import read_motion
 from aesop.shot import Shot, read_shot
+from aesop.spec.beat import Beat
+from aesop.spec.limits import check_length, parse_aspect
 
 ASPECTS = ("16:9", "1.85:1", "2.39:1", "4:3", "1:1", "4:5", "9:16")
 

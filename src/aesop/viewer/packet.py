@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from aesop.arrays import Array, turn_about_y, unit
-from aesop.exports.lens import film_back_mm
-from aesop.exports.mannequin import COLOURS, mannequin
-from aesop.exports.mesh import INFLUENCES, Colour, Mesh
-from aesop.exports.options import Options
-from aesop.exports.rig import Rig
+from aesop.geometry.arrays import Array, turn_about_y, unit
+from aesop.geometry.footage import Footage
+from aesop.geometry.lens import film_back_mm
+from aesop.geometry.rotations import matrix_to_xyzw
+from aesop.io.exports.mannequin import COLOURS, mannequin
+from aesop.io.exports.mesh import INFLUENCES, Colour, Mesh
+from aesop.io.exports.options import Options
+from aesop.io.exports.rig import Rig
 from aesop.render.props import TILE, camera_prop
-from aesop.rotations import matrix_to_xyzw
-from aesop.shot import Shot
 
 MOST_KEYS = 20_000  # poses of the actor, which the player blends; the camera is sent at every frame
 _KEYS_PER_SECOND = 60
@@ -27,7 +27,7 @@ _PROP_COLOURS = ((214, 221, 232), (84, 184, 255))
 _ALIGNMENT = 4  # bytes; a typed array must start at a multiple of its item's size
 
 
-def shot_fields(shot: Shot) -> dict[str, Any]:
+def shot_fields(shot: Footage) -> dict[str, Any]:
     """Everything but the actor, who is only named by a digest, so that a page need not be sent them twice."""
     camera, actor = shot.camera, shot.actor
     return {
@@ -48,7 +48,7 @@ def shot_fields(shot: Shot) -> dict[str, Any]:
     }
 
 
-def figure_fields(shot: Shot) -> dict[str, Any]:
+def figure_fields(shot: Footage) -> dict[str, Any]:
     """The mannequin and its poses, at keys spread evenly from the first frame to the last."""
     keys = min(len(shot.actor), MOST_KEYS, int(shot.actor.seconds * _KEYS_PER_SECOND) + 2)
     rig = Rig.fit(shot.spread(keys).actor)
@@ -75,7 +75,7 @@ def pack(fields: dict[str, Any]) -> bytes:
     return struct.pack("<I", len(header)) + header + arrays
 
 
-def _beats(shot: Shot) -> list[dict[str, Any]]:
+def _beats(shot: Footage) -> list[dict[str, Any]]:
     """Each beat's prompt and first frame. A shot without beats counts as one."""
     beats = _recorded(shot, "beats", "seconds", 2 * shot.actor.seconds) or [shot.request | {"seconds": 0}]
     starts = accumulate((beat["seconds"] * shot.fps for beat in beats[:-1]), initial=0)
@@ -85,7 +85,7 @@ def _beats(shot: Shot) -> list[dict[str, Any]]:
     ]
 
 
-def _recorded(shot: Shot, name: str, key: str, most: float) -> list[dict[str, Any]]:
+def _recorded(shot: Footage, name: str, key: str, most: float) -> list[dict[str, Any]]:
     """The entries of a list in the request whose `key` is from 0 to `most`. A file's request may hold anything."""
     rows = shot.request.get(name)
     return [

@@ -4,12 +4,12 @@ import gzip
 from base64 import b64encode
 from pathlib import Path
 
-from aesop.exports.options import Options
-from aesop.shot import Shot
+from aesop.geometry.footage import Footage
+from aesop.io.exports.options import Options
 from aesop.viewer.packet import figure_fields, pack, shot_fields
 from aesop.viewer.page import page
 
 
-def write(shot: Shot, path: Path, options: Options) -> None:
+def write(shot: Footage, path: Path, options: Options) -> None:
     packet = gzip.compress(pack({"shot": shot_fields(shot), "figure": figure_fields(shot)}), compresslevel=4, mtime=0)
     path.write_text(page("standalone", {"packet": b64encode(packet).decode()}, reach="data:"), encoding="utf-8")

@@ -1,1 +1,0 @@
-"""Camera geometry: poses, features, measures and the finish. NumPy only."""

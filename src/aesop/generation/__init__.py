@@ -1,0 +1,1 @@
+"""The paper at run time: features, latents, conditions, the sampler and its backends."""

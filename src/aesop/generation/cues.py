@@ -1,0 +1,87 @@
+"""What the camera flow is told at each token, beside the latents: the brief, the track, the lens and any pins."""
+
+import numpy as np
+
+from aesop.generation.labels import AXES, FACETS, MAX_PARTS, ShotLabels
+from aesop.generation.rig import ON_THE_ACTOR, Mount, log_focal
+from aesop.generation.rig_features import POSE, physical_units, pose_features
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.arrays import Array, interpolate
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.camera import Camera
+
+LABEL_WIDTH = 2 * len(AXES) + MAX_PARTS * (len(AXES) + 2) + 5 + sum(len(values) for values in FACETS.values())
+TRACK_WIDTH = 34
+LENS_WIDTH = 2
+PIN_WIDTH = 10
+WIDTH = LABEL_WIDTH + TRACK_WIDTH + LENS_WIDTH + PIN_WIDTH
+TRACK = slice(LABEL_WIDTH, LABEL_WIDTH + TRACK_WIDTH)
+LENS, PINS = slice(WIDTH - PIN_WIDTH - LENS_WIDTH, WIDTH - PIN_WIDTH), slice(WIDTH - PIN_WIDTH, WIDTH)
+_FAMILIAR = 4.0  # no cue in a corpus of 12 s clips goes much past this
+
+
+def token_frames(frames: int, stride: int) -> Array:
+    """The middle frame of each token."""
+    return np.minimum(np.arange(0, frames, stride) + (stride - 1) / 2, frames - 1)
+
+
+def label_cues(brief: ShotLabels, progress: Array) -> Array:
+    """(N, LABEL_WIDTH) cues at tokens that lie at `progress`, 0 to 1, through the take. All zero means no text."""
+    count = len(brief.parts)
+    directions = np.zeros((MAX_PARTS, len(AXES)))
+    directions[:count] = brief.directions()
+    part = np.minimum((progress * count).astype(int), count - 1)
+    within = 2 * (progress * count - part)[:, None] - 1
+    facets = [getattr(brief, facet) == value for facet, values in FACETS.items() for value in values]
+    whole = np.concatenate([directions.ravel(), np.arange(1, MAX_PARTS + 1) == count, facets])
+    now = [directions[part] < 0, directions[part] > 0, np.eye(MAX_PARTS)[part], within, *_waves(within)]
+    return np.hstack([*now, np.tile(whole, (len(progress), 1))])
+
+
+def track_cues(track: ActorTrack, aspect: float, at: Array, progress: Array, take_seconds: float) -> Array:
+    """(N, TRACK_WIDTH) cues at the frames `at`, in the track's axes: where the actor is, and the room they need."""
+    place = track.to_local(track.path - track.centre)[:, ::2]
+    velocity = np.gradient(place, axis=0) * track.fps if len(place) > 1 else np.zeros_like(place)
+    head = track.positions[:, sk.HEAD]
+    heights = track.landmarks[:, 1:3, 1] - sk.REST_POSE[[sk.PELVIS, sk.HEAD], 1]
+    each = np.hstack([np.arcsinh(place), velocity / 2, track.to_local(track.facing)[:, ::2], 2 * heights])
+
+    def spread(points: Array) -> Array:
+        """Log metres by which (T, 3) points stray from their mean: across, up and along."""
+        return np.log(np.abs(track.to_local(points - points.mean(axis=0))).max(axis=0) + 0.05) / 1.5 + 0.7
+
+    whole = [
+        *spread(head),  # what a standing camera must hold
+        *spread(head - track.path),  # a following one
+        *spread(head - track.landmarks[:, 2]),  # a swivelling one
+        spread(track.positions[:, [sk.LEFT_ANKLE, sk.RIGHT_ANKLE]].mean(axis=1) - track.landmarks[:, 0]).max(),
+        spread(track.positions[:, sk.LEFT_WRIST] - track.landmarks[:, 3]).max(),
+        np.log(track.reach + 0.05),
+        *np.arcsinh(track.to_local(track.travel)[::2]),
+        *track.to_local(track.mean_facing)[::2],
+        *2 * heights.mean(axis=0),
+        2 * np.log(aspect / 1.4),
+        np.log(take_seconds / 5),
+        min(np.log(take_seconds / 12), 0) + 1,
+    ]
+    through = 2 * progress[:, None] - 1
+    cues = np.hstack([interpolate(each, at), through, *_waves(through), np.tile(whole, (len(at), 1))])
+    return np.clip(cues, -_FAMILIAR, _FAMILIAR)
+
+
+def lens_cues(fov_y: float, tokens: int) -> Array:
+    """(N, LENS_WIDTH) cues for a lens that the user fixed. All zero leaves it free."""
+    return np.tile([1, 2 * log_focal(fov_y) - 2.5], (tokens, 1))
+
+
+def pin_cues(camera: Camera, track: ActorTrack, aspect: float, frames: Array, stride: int) -> Array:
+    """(len(frames), PIN_WIDTH) cues that fix the camera's pose at `frames`, each for the token that holds the frame."""
+    pose = pose_features(Mount.of(ON_THE_ACTOR, track).channels(camera)[frames], aspect)
+    pose[:, 2] -= 1.3  # the usual log range
+    return np.column_stack(
+        [np.ones(len(frames)), frames % stride / stride - 0.5, np.arcsinh(pose / physical_units()[POSE])]
+    )
+
+
+def _waves(x: Array) -> list[Array]:
+    return [np.cos(np.pi * x), np.sin(np.pi * x), np.cos(np.pi * x / 2), np.sin(np.pi * x / 2)]

@@ -1,0 +1,1 @@
+"""Arrays, rotations, bodies, cameras and sets."""

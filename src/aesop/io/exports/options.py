@@ -1,0 +1,37 @@
+"""The choices that apply when a shot is written."""
+
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+from aesop.errors import AesopError
+from aesop.geometry.lens import SENSOR_RANGE, USUAL_SENSOR
+
+SPACES = ("shot", "source")
+FRAMES_RANGE = (1, 10_000)
+HEIGHT_RANGE = (64, 2160)  # pixels
+
+
+@dataclass(frozen=True)
+class Options:
+    """Each format takes the options that concern it and leaves the rest."""
+
+    space: str = "shot"  # "shot": metres, Y-up, from time zero; "source": the motion file's units, axes and time
+    sensor: float = USUAL_SENSOR  # millimetres across the longer side of the frame
+    frames: int | None = None  # for video models: this many frames, spread from the first to the last
+    height: int = 720  # of a video, in pixels
+    camera_only: bool = False  # leave the mannequin out of GLB, USD and FBX
+
+    def __post_init__(self) -> None:
+        if self.space not in SPACES:
+            raise AesopError(f"space must be {' or '.join(SPACES)}, not {self.space!r}")
+        _check("sensor", self.sensor, Real, SENSOR_RANGE, "a length in millimetres")
+        _check("height", self.height, Integral, HEIGHT_RANGE, "a whole number of pixels")
+        if self.height % 2:
+            raise AesopError(f"height must be even, as H.264 video requires, not {self.height}")
+        if self.frames is not None:
+            _check("frames", self.frames, Integral, FRAMES_RANGE, "a whole number")
+
+
+def _check(name: str, value: float, kind: type, limits: tuple[int, int], meaning: str) -> None:
+    if not (isinstance(value, kind) and limits[0] <= value <= limits[1]):
+        raise AesopError(f"{name} must be {meaning} from {limits[0]} to {limits[1]}, not {value!r}")

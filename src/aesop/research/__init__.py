@@ -1,0 +1,1 @@
+"""Networks, corpus, pairs, training and evaluation: all that needs the `train` extra."""

@@ -1,0 +1,61 @@
+"""The look of a user's own shots, for the synthetic operator to film the rest of the vocabulary in."""
+
+import random
+from dataclasses import fields, replace
+
+import numpy as np
+
+from aesop.generation.labels import OPEN, ShotLabels
+from aesop.generation.rig import AZIMUTH, HEIGHT, LOG_DISTANCE, LOG_FOCAL, ROLL, Traits, camera_to_rig
+from aesop.geometry import measures
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.arrays import azimuth, wrap
+from aesop.geometry.camera import Camera
+from aesop.research.corpus.operator import Look, lens_factor
+from aesop.research.judge import shakiness
+
+_HEAVY_SHAKE = np.radians(0.3)  # as `shakiness` measures it
+_SIZE_RANGE = (0.4, 12.0)  # metres
+_FARTHEST_ASIDE = 0.5  # half frames
+_KEPT_LOOKS = 200
+
+
+class HouseLook:
+    def __init__(self) -> None:
+        self.shots: list[tuple[Look, set[str]]] = []  # each look, and the parts of it that its caption asked for
+
+    def __bool__(self) -> bool:
+        return bool(self.shots)
+
+    def add(self, camera: Camera, track: ActorTrack, aspect: float, brief: ShotLabels, traits: Traits) -> None:
+        usual = np.median(camera_to_rig(camera, track, traits).channels, axis=0)
+        size = float(np.clip(np.median(measures.frame_heights(camera, track.positions)), *_SIZE_RANGE))
+        heavy = shakiness(camera, track.fps) > _HEAVY_SHAKE
+        look = Look(
+            size=size,
+            lens=lens_factor(size, float(np.exp(-usual[LOG_FOCAL])), aspect),
+            elevation=float(np.arctan2(usual[HEIGHT], np.exp(usual[LOG_DISTANCE]))),
+            roll=float(usual[ROLL]),
+            view=float(wrap(usual[AZIMUTH] + track.heading - azimuth(track.mean_facing))),
+            side=float(np.clip(traits.shift / (size * aspect / 2), -_FARTHEST_ASIDE, _FARTHEST_ASIDE)),
+            shake=OPEN if not traits.shakes else "heavy" if heavy else "light",
+        )
+        asked = {
+            "size": brief.sets_size,
+            "lens": brief.lens != OPEN,
+            "elevation": brief.angle not in (OPEN, "dutch"),
+            "roll": brief.angle == "dutch",
+            "view": brief.view != OPEN,
+            "side": brief.placement != OPEN,
+            "shake": brief.shake != OPEN,
+        }
+        self.shots.append((look, {name for name, said in asked.items() if said}))
+
+    def looks(self, rng: random.Random) -> list[Look]:
+        """A sample of the shots' looks. What one caption asked for is no habit, unless every caption asks."""
+        names = [field.name for field in fields(Look)]
+        habits = {name: [getattr(look, name) for look, said in self.shots if name not in said] for name in names}
+        return [
+            replace(look, **{name: rng.choice(habits[name]) for name in sorted(said) if habits[name]})
+            for look, said in rng.choices(self.shots, k=_KEPT_LOOKS)
+        ]

@@ -1,0 +1,67 @@
+"""Generated actors, and the shots made of them."""
+
+import random
+from collections import defaultdict
+
+import numpy as np
+
+from aesop.directing.request import Request
+from aesop.geometry.arrays import Array
+from aesop.geometry.body.actions import foot_slide, performed, support_slide
+from aesop.geometry.body.motion import FPS, Motion
+from aesop.research.corpus.dataset import Dataset
+from aesop.research.evaluation.cases import PROMPTS, Case, Motions, prompts
+from aesop.research.evaluation.crew import Crew
+from aesop.research.evaluation.obedience import stage_of
+from aesop.research.judge import judge
+
+_SECONDS = (4, 6, 8)
+_SLIDES = ("foot slide over real", "supporting foot's slide over real")
+_MOST_REAL = 300  # motions whose slide is measured
+
+
+def score_joint(crew: Crew, motions: Motions, rng: random.Random, real_slides: dict[str, Array]) -> None:
+    asked = motions.some([(action, text) for action, texts in PROMPTS["actions"].items() for text in texts] * 2, rng)
+    cameras = rng.choices(prompts("moves") + prompts("vocabulary"), k=len(asked))
+    seeds = [rng.getrandbits(32) for _ in asked]
+    actors = crew.model.perform([text for _, text in asked], rng.choices(_SECONDS, k=len(asked)), seeds)
+    cases = [
+        Case(actor, Request(prompt, seed=seed), brief)
+        for actor, (prompt, brief), seed in zip(actors, cameras, seeds, strict=True)
+    ]
+    shown, slides = [], defaultdict(list)
+    for actor, (action, _) in zip(actors, asked, strict=True):
+        shown.append(action in performed(actor))
+        slides[action].append(_slides(actor))
+    for tally, shots in crew.film(cases):
+        for (action, _), done, (_, brief), shot in zip(asked, shown, cameras, shots, strict=True):
+            tally.add("action performed", done)
+            tally.add(f"action performed: {action}", done)
+            tally.add_quality(shot, brief, "running" if action == "run" else "other")
+            if any(brief.parts):
+                tally.add("move made", judge(shot.camera, stage_of(shot), shot.aspect, brief)["move"])
+        for action in slides.keys() & real_slides.keys():
+            for name, made, real in zip(_SLIDES, np.mean(slides[action], axis=0), real_slides[action], strict=True):
+                if real > 0:
+                    tally.add(f"{name}: {action}", made / real, len(slides[action]))
+
+
+def measure_real_slides(data: Dataset, split: str) -> dict[str, Array]:
+    """The two mean slides of the recorded motions that show each action."""
+    recorded = [
+        index
+        for index, about in enumerate(data.motions)
+        if about["split"] == split and not about.get("mirrored") and not about.get("stitched")
+    ]
+    slides = defaultdict(list)
+    for index in random.Random(0).sample(recorded, min(len(recorded), _MOST_REAL)):
+        motion = Motion(data.positions[index].astype(float), FPS)
+        if actions := performed(motion):
+            measured = _slides(motion)
+            for action in actions:
+                slides[action].append(measured)
+    return {action: np.mean(each, axis=0) for action, each in slides.items()}
+
+
+def _slides(motion: Motion) -> tuple[float, float]:
+    return foot_slide(motion), support_slide(motion)

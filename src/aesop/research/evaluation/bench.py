@@ -1,0 +1,174 @@
+"""A model set up against one split of a data set, and the sections of a report that can be measured on it."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, partial
+
+import torch
+
+import aesop
+from aesop.errors import AesopError
+from aesop.geometry.arrays import Array
+from aesop.geometry.body.motion import FPS
+from aesop.research.corpus.dataset import Dataset, read_described
+from aesop.research.corpus.shakes import Shakes
+from aesop.research.evaluation import baselines, tasks
+from aesop.research.evaluation.actors import measure_real_slides, score_joint
+from aesop.research.evaluation.cases import Motions, NoCasesError
+from aesop.research.evaluation.control import score_direction, score_intensity, score_sweep
+from aesop.research.evaluation.crew import FINISHED, Baseline, Crew
+from aesop.research.evaluation.directing import score_directing
+from aesop.research.evaluation.evaluators import Embedder, Evaluators
+from aesop.research.evaluation.obedience import score_described, score_prompts, score_variety
+from aesop.research.evaluation.reconstruction import score_reconstruction, wholly_decoded, with_decoded_camera
+from aesop.research.evaluation.references import Reference, draw_references
+from aesop.research.evaluation.settings import USUAL_SHOTS, Settings
+from aesop.research.evaluation.tally import Tally
+from aesop.research.training.examples import ShotEncoder
+
+GROUND_TRUTH, AUTOENCODED = "ground truth", "autoencoded"
+_WITH_BASELINES = ("given-task", "prompts", "described", "variety", "direction", "intensity")
+_FEWEST_SHOTS = 64  # by default a small split gets one shot for each motion, but enough for a Fréchet distance
+_SWEPT_SHARE, _FEWEST_SWEPT = 0.06, 4  # of a sample of shots; each is made eleven times
+
+
+class Bench:
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.data = settings, Dataset(settings.data)
+        self.split = _choose_split(self.data, settings.split)
+        self.described = read_described(settings.described, "test") if settings.described else []
+        self.model = aesop.load(settings.model, "cuda" if torch.cuda.is_available() else "cpu")
+        parts = self.model.parts
+        parts.known_text = self.data.stored_text_for(parts.config.text_encoder)
+        if settings.phase:
+            parts.camera_flow = parts.load(f"phases/{settings.phase}", parts.untrained("camera_flow"))
+
+    def evaluators_for(self, section: str) -> tuple[str, ...]:
+        """The kinds of evaluator that must be trained before a section is measured."""
+        if section == "joint-task":
+            return "camera", "motion"
+        return ("camera",) if section == "given-task" or self._has_baselines(section) else ()
+
+    def measure(self, section: str, seed: int) -> dict[str, Tally]:
+        """One seed's tallies, by who made the shots."""
+        rng, crew = random.Random(f"{section} {seed}"), Crew(self.model)
+        scores: dict[str, Callable[[], None]] = {
+            "reconstruction": lambda: score_reconstruction(crew.tallies[AUTOENCODED], self._encoder, self.references),
+            "given-task": lambda: self._score_given_task(crew, rng, seed),
+            "joint-task": lambda: self._score_joint_task(crew, rng, seed),
+            "sweep": lambda: score_sweep(crew, tasks.task_cases(self._swept, rng)),
+            "prompts": lambda: score_prompts(crew, self._motions, rng),
+            "described": lambda: score_described(crew, self._motions, rng, self.described),
+            "variety": lambda: score_variety(crew, self._motions, rng),
+            "direction": lambda: score_direction(crew, self._motions, rng),
+            "intensity": lambda: score_intensity(crew, self._motions, rng),
+            "joint": lambda: score_joint(crew, self._motions, rng, self._real_slides),
+            "directing": lambda: self._score_directing(crew.tallies[FINISHED]),
+        }
+        try:
+            crew.baselines = self._baselines(section, seed)
+            scores[section]()
+        except NoCasesError as error:
+            crew.tallies[FINISHED].left_out["every measure"] = str(error)
+        return crew.tallies
+
+    def _score_given_task(self, crew: Crew, rng: random.Random, seed: int) -> None:
+        references = self.references
+        filmed = list(crew.film(tasks.task_cases(references, rng)))
+        if seed == 0:
+            filmed.append((crew.tallies[GROUND_TRUTH], [each.shot for each in references]))
+            filmed.append(
+                (crew.tallies[AUTOENCODED], [with_decoded_camera(self._encoder, each) for each in references])
+            )
+        for tally, shots in filmed:
+            tasks.score_cameras(tally, shots, references, self._camera_embedder)
+            tasks.score_distances(tally, shots, references)
+
+    def _score_joint_task(self, crew: Crew, rng: random.Random, seed: int) -> None:
+        references = [each for each in self.references if each.action]
+        if not references:
+            raise NoCasesError(f"no {self.split} shot has a caption of its actor")
+        cases = tasks.task_cases(references, rng)
+        actors = self.model.perform(
+            [each.action for each in references],
+            [case.motion.seconds for case in cases],
+            [case.request.seed for case in cases],
+        )
+        filmed = list(crew.film([replace(case, motion=actor) for case, actor in zip(cases, actors, strict=True)]))
+        if seed == 0:
+            filmed.append((crew.tallies[GROUND_TRUTH], [each.shot for each in references]))
+            filmed.append((crew.tallies[AUTOENCODED], [wholly_decoded(self._encoder, each) for each in references]))
+        for tally, shots in filmed:
+            tasks.score_cameras(tally, shots, references, self._camera_embedder)
+            tasks.score_humans(tally, [shot.actor for shot in shots], references, self._motion_embedder)
+
+    def _score_directing(self, tally: Tally) -> None:
+        config = self.model.parts.config
+        if config.codec != "rig" or not config.reader:
+            raise NoCasesError("it is for models with the rig codec and a prompt reader")
+        score_directing(tally, self.model, self._motions, self.settings.repeats)
+
+    def _has_baselines(self, section: str) -> bool:
+        return self.settings.baselines and section in _WITH_BASELINES
+
+    def _baselines(self, section: str, seed: int) -> dict[str, Baseline]:
+        if not self._has_baselines(section):
+            return {}
+        chosen: dict[str, Baseline] = {}
+        if section == "given-task" and not any(each.filmed for each in self.references):
+            chosen[baselines.RETAKE] = partial(baselines.retake, shakes=Shakes(None, FPS))
+        if section != "given-task" or seed == 0:  # these ignore the seed, and that task's cases are always the same
+            chosen[baselines.FOLLOW_RIG] = baselines.follow_rig
+            if self._nearest:
+                chosen[baselines.NEAREST] = partial(self._nearest, finished=False)
+                chosen[baselines.NEAREST_FINISHED] = partial(self._nearest, finished=True)
+        return chosen
+
+    @cached_property
+    def evaluators(self) -> Evaluators:
+        return Evaluators(self.data)
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        motions = sum(about["split"] == self.split for about in self.data.motions)
+        count = self.settings.shots or min(USUAL_SHOTS, max(_FEWEST_SHOTS, motions))
+        return draw_references(self.data, self.split, None if count == "all" else int(count))
+
+    @property
+    def _swept(self) -> list[Reference]:
+        if self.settings.shots == "all":
+            return self.references
+        return self.references[: max(_FEWEST_SWEPT, round(_SWEPT_SHARE * len(self.references)))]
+
+    @cached_property
+    def _motions(self) -> Motions:
+        return Motions(self.data, self.split)
+
+    @cached_property
+    def _real_slides(self) -> dict[str, Array]:
+        return measure_real_slides(self.data, self.split)
+
+    @cached_property
+    def _encoder(self) -> ShotEncoder:
+        return ShotEncoder(self.model.parts, self.data)
+
+    @cached_property
+    def _camera_embedder(self) -> Embedder | None:
+        return self.evaluators.load("camera")
+
+    @cached_property
+    def _motion_embedder(self) -> Embedder | None:
+        return self.evaluators.load("motion")
+
+    @cached_property
+    def _nearest(self) -> baselines.NearestShot | None:
+        return baselines.NearestShot(self.data, self._camera_embedder) if self._camera_embedder else None
+
+
+def _choose_split(data: Dataset, asked: str | None) -> str:
+    """The split asked for, or else the most held-out one that the data set has."""
+    present = {about["split"] for about in data.motions}
+    if asked and asked not in present:
+        raise AesopError(f"{data.folder} has no {asked} motion")
+    return asked or next(split for split in ("test", "val", "train") if split in present)

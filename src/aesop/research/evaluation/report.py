@@ -1,0 +1,94 @@
+"""A model's whole report: every section at every seed, shared among processes."""
+
+import multiprocessing
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import cache, partial
+from itertools import chain
+from signal import SIG_DFL, SIGINT, signal
+from typing import Any
+
+from aesop.errors import AesopError
+from aesop.progress import with_progress
+from aesop.research.evaluation.bench import AUTOENCODED, Bench
+from aesop.research.evaluation.crew import FINISHED, RAW
+from aesop.research.evaluation.settings import MEASURED_ONCE, Settings
+from aesop.research.evaluation.tally import Tally, pooled
+
+FORMAT, VERSION = "aesop-report", 1
+NOT_COMPARABLE = (
+    "FDC, the CLaTr score, PRDC, FD-TMR and the TMR score come from small evaluators trained on this data set's train "
+    "split, not from the published CLaTr and TMR. They do not compare with the paper's figures."
+)
+_LONGEST = ("directing", "joint-task")
+
+Job = tuple[str, int]  # a section and a seed
+
+
+def evaluate(settings: Settings, workers: int = 1) -> dict[str, Any]:
+    """Figures by who made the shots, then section, then measure. They do not depend on the number of `workers`."""
+    bench = Bench(settings)
+    sections = [section for section in dict.fromkeys(settings.sections) if section != "described" or bench.described]
+    jobs = [
+        (section, seed) for section in sections for seed in range(1 if section in MEASURED_ONCE else settings.repeats)
+    ]
+    jobs.sort(key=lambda job: job[0] not in _LONGEST)  # so that no worker is left alone with one at the end
+    waiting = [job for job in jobs if bench.evaluators_for(job[0])]
+    ready = [job for job in jobs if job not in waiting]
+    seeds: dict[tuple[str, str], list[Tally]] = defaultdict(list)
+    with _workers(bench, min(workers, len(jobs))) as start:
+        begun = start(ready)  # these run while the evaluators train
+        for kind in sorted({kind for section in sections for kind in bench.evaluators_for(section)}):
+            bench.evaluators.train(kind)
+        for (section, _), by_maker in zip(
+            with_progress("measuring", ready + waiting), chain(begun, start(waiting)), strict=True
+        ):
+            for maker, tally in by_maker.items():
+                seeds[maker, section].append(tally)
+
+    report: dict[str, Any] = {
+        "format": FORMAT,
+        "version": VERSION,
+        "model": bench.model.parts.config.name,
+        "phase": settings.phase,
+        "source": bench.data.about.get("source"),
+        "split": bench.split,
+        "seeds": settings.repeats,
+        "note": NOT_COMPARABLE,
+        "left_out": {},
+        FINISHED: {},
+        RAW: {},
+    }
+    for (maker, section), tallies in seeds.items():
+        report["left_out"] |= {f"{section}: {name}": why for tally in tallies for name, why in tally.left_out.items()}
+        if (maker, section) == (AUTOENCODED, "reconstruction"):
+            report[section] = pooled(tallies)
+        else:
+            report.setdefault(maker, {})[section] = pooled(tallies)
+    return report
+
+
+@contextmanager
+def _workers(bench: Bench, count: int) -> Iterator[Callable[[list[Job]], Iterable[dict[str, Tally]]]]:
+    """Yield a function that starts some jobs, and gives their results in order."""
+    if count <= 1:
+        yield lambda jobs: (bench.measure(*job) for job in jobs)
+        return
+    # Ctrl-C ends a worker at once, where Python's own handler would let it go on to its next job.
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), signal, (SIGINT, SIG_DFL))
+    try:
+        yield partial(pool.map, partial(_measure, bench.settings))
+    except BrokenProcessPool as error:
+        raise AesopError("a worker process died, perhaps for lack of memory; try fewer --workers") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_bench_of_this_worker = cache(Bench)
+
+
+def _measure(settings: Settings, job: Job) -> dict[str, Tally]:
+    return _bench_of_this_worker(settings).measure(*job)

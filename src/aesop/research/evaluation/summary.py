@@ -1,0 +1,80 @@
+"""A report in words and tables."""
+
+import textwrap
+from collections.abc import Mapping
+from typing import Any
+
+from aesop.research.evaluation.tables import TABLES, Figures, actions_table, directing_table
+
+_LABELS = {
+    "ground truth": "Ground truth",
+    "autoencoded": "Reconstruction",
+    "finished": "Finished",
+    "raw": "Raw",
+    "follow rig": "Follow rig",
+    "nearest shot": "Nearest shot",
+    "nearest shot, finished": "Nearest, finished",
+    "retake": "Operator's retake",
+}
+# From Table 1 of Lin et al., on PulpMotion's test split: the measures that need no trained evaluator.
+_PUBLISHED_MEASURES = ("caption F1", "r-FPD", "out", "ADE (m)", "rotation error (°)")
+_PUBLISHED: dict[str, dict[str, tuple[float | None, ...]]] = {
+    "Paper: ground truth": {"given-task": (0.945, 0.003, 0.0071, 0, 0)},
+    "Paper: reconstruction": {"joint-task": (0.941, 0.089, 0.0293, None, 0.41)},
+    "Paper: no pairs": {
+        "given-task": (0.905, 1.160, 0.1256, 1.577, 33.00),
+        "joint-task": (0.880, 0.665, 0.0913, None, 71.56),
+    },
+    "Paper: AESOP": {
+        "given-task": (0.916, 0.998, 0.1147, 1.512, 32.06),
+        "joint-task": (0.891, 0.581, 0.0847, None, 71.87),
+    },
+}
+_PUBLISHED_NOTE = (
+    "Rows marked Paper are the published figures on the whole test split (`--shots all`); the paper has no finish, so "
+    "set them beside Raw. It does not list the nine joints of r-FPD and Out, so those two compare only roughly."
+)
+_TRAIN_NOTE = "These are training clips, so the figures say nothing about motions that the model has not seen."
+_WIDTH = 120
+
+
+def makers(report: Mapping[str, Any]) -> dict[str, Figures]:
+    """The figures of everyone in a report, by their label."""
+    found = {label: report.get(key, {}) for key, label in _LABELS.items()}
+    found["Reconstruction"] = found["Reconstruction"] | {"reconstruction": report.get("reconstruction", {})}
+    return found
+
+
+def summarise(report: Mapping[str, Any]) -> str:
+    on_pulpmotion = report["source"] == "pulpmotion" and report["split"] == "test"
+    everyone = makers(report) | (_published(report) if on_pulpmotion else {})
+    phase = f" after its {report['phase']} phase" if report["phase"] else ""
+    seeds = f"the mean ± the standard deviation over {report['seeds']} seeds" if report["seeds"] > 1 else "one seed"
+    notes = [
+        f"The {report['model']} model{phase}, on the {report['split']} split: {seeds}. Cases are summed over seeds.",
+        *[_TRAIN_NOTE] * (report["split"] == "train"),
+        report["note"],
+        *[_PUBLISHED_NOTE] * on_pulpmotion,
+        *(f"Left out of {name}, because {why}." for name, why in report["left_out"].items()),
+    ]
+    texts = {table.title: table.render(everyone) for table in TABLES.values()}
+    texts["Each action; slides are over those of real clips"] = actions_table(report["finished"])
+    texts["Directing"] = directing_table(report["finished"])
+    tables = [f"{title}\n\n{text}" for title, text in texts.items() if text]
+    return "\n\n".join([*tables, "\n".join(textwrap.fill(note, _WIDTH) for note in notes)])
+
+
+def _published(report: Mapping[str, Any]) -> dict[str, Figures]:
+    """The paper's rows for the tasks that the report has."""
+    return {
+        label: {
+            task: {
+                name: {"value": value}
+                for name, value in zip(_PUBLISHED_MEASURES, row, strict=True)
+                if value is not None
+            }
+            for task, row in rows.items()
+            if task in report["finished"]
+        }
+        for label, rows in _PUBLISHED.items()
+    }

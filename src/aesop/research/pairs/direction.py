@@ -1,0 +1,154 @@
+"""DPA: the same shot with its truck or dolly reversed."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from aesop.generation.labels import AXES, OPEN, ShotLabels
+from aesop.geometry.arrays import GROUND, Array, azimuth, unit, wrap
+from aesop.geometry.body.spans import runs
+from aesop.research.corpus.captions import minimal_caption
+from aesop.research.pairs.candidate import Candidate, Checks, Funnel, Reconstruct
+from aesop.research.pairs.rules import PairRules
+
+_OPPOSITE = {move: other for axis in ("truck", "dolly") for move, other in (AXES[axis], AXES[axis][::-1])}
+_TAGGED = {1: "dolly_in", 2: "dolly_out", 9: "truck_right", 18: "truck_left"}
+_FILM_CAPTIONS = {  # in the voice of PulpMotion's own
+    "dolly_in": "The camera pushes in.",
+    "dolly_out": "The camera pulls out.",
+    "truck_right": "The camera trucks right.",
+    "truck_left": "The camera trucks left.",
+}
+# The differences between the two shots that make an effect of one.
+_CENTRE_SHIFT, _AZIMUTH_SHIFT, _HEIGHT_RATIO = 0.08, np.radians(6), 0.12
+
+
+@dataclass(frozen=True, eq=False)
+class _Event:
+    """A shot's one truck or dolly."""
+
+    move: str
+    frames: slice
+    right: Array  # the camera's first right vector, on the ground
+
+    @property
+    def trucks(self) -> bool:
+        return self.move in AXES["truck"]
+
+    def coordinate(self, shot: Candidate) -> Array:
+        """(T,) q: the position along the right vector for a truck, the distance to the pelvis for a dolly."""
+        return shot.path @ self.right if self.trucks else shot.distance
+
+    def response(self, shot: Candidate) -> float:
+        """The net change of q, positive in the direction of the original."""
+        q = self.coordinate(shot)[self.frames]
+        return float(q[-1] - q[0]) * (1 if self.move in ("truck_right", "dolly_out") else -1)
+
+
+def direction_pair(
+    source: Candidate, rules: PairRules, reconstruct: Reconstruct | None, funnel: Funnel
+) -> tuple[Candidate, Candidate] | None:
+    """The source and its reverse, with captions that differ in direction alone; None if any check fails."""
+    event = _event(source)
+    if not funnel.passes([("one truck or dolly", event is not None)]) or event is None:
+        return None
+    if not funnel.passes(_source_checks(source, event, rules)):
+        return None
+    opposite = _reversed(source, event)
+    if not funnel.passes(_pair_checks(source, opposite, event, rules, reconstruct)):
+        return None
+    brief = source.setup.brief if source.tags is None else ShotLabels(((event.move,),))
+    flipped = replace(brief, parts=tuple(tuple(_OPPOSITE[move] for move in part) for part in brief.parts))
+    return _briefed(source, brief), _briefed(opposite, flipped)
+
+
+def _briefed(shot: Candidate, brief: ShotLabels) -> Candidate:
+    caption = minimal_caption(brief) if shot.tags is None else _FILM_CAPTIONS[brief.parts[0][0]]
+    return replace(shot, setup=replace(shot.setup, brief=brief, caption=caption))
+
+
+def _event(shot: Candidate) -> _Event | None:
+    frames = len(shot.camera)
+    moves = _briefed_moves(shot.setup.brief, frames) if shot.tags is None else _tagged_moves(shot.tags)
+    if len(moves) != 1 or moves[0][0] not in _OPPOSITE:
+        return None
+    return _Event(*moves[0], unit(shot.camera.matrix[: max(1, min(8, frames // 5)), :, 0].mean(axis=0) * GROUND))
+
+
+def _briefed_moves(brief: ShotLabels, frames: int) -> list[tuple[str, slice]]:
+    edges = [number * frames // len(brief.parts) for number in range(len(brief.parts) + 1)]
+    moves = [(move, slice(edges[n], edges[n + 1])) for n, part in enumerate(brief.parts) for move in part]
+    return moves if brief.end_size == OPEN else []
+
+
+def _tagged_moves(tags: Array) -> list[tuple[str, slice]]:
+    """Each run of one class other than still. A film's captions were written from these runs."""
+    return [(_TAGGED.get(tag, "other"), slice(span.start, span.stop + 1)) for tag, span in runs(tags) if tag]
+
+
+def _reversed(source: Candidate, event: _Event) -> Candidate:
+    """q′ = 2 q(start) − q within the event, and the end's offset afterwards. Rotation and field of view stay."""
+    if source.on_rig:
+        return source.with_move_scaled(-1)
+    q = event.coordinate(source)
+    held = q[np.clip(np.arange(len(q)), event.frames.start, event.frames.stop - 1)]
+    along = event.right if event.trucks else unit(source.from_pelvis)
+    return source.with_positions(source.camera.position + 2 * (held[0] - held)[:, None] * along)
+
+
+def _source_checks(source: Candidate, event: _Event, rules: PairRules) -> Checks:
+    yield "long enough", len(source.camera) >= rules.event_frames
+    q = event.coordinate(source)[event.frames]
+    steps, net = np.diff(q), event.response(source)
+    yield "one way", np.mean(steps * (q[-1] - q[0]) > 0) >= rules.same_sign
+    yield "direct", net >= rules.directness * np.abs(steps).sum()
+    yield "far enough", net >= max(rules.displacement, 0 if event.trucks else rules.dolly_share * q[0])
+
+
+def _pair_checks(
+    source: Candidate, opposite: Candidate, event: _Event, rules: PairRules, reconstruct: Reconstruct | None
+) -> Checks:
+    same_side = (opposite.from_pelvis * source.from_pelvis).sum(axis=1).min() > 0
+    yield "clear of the actor", same_side and min(source.distance.min(), opposite.distance.min()) > rules.nearest
+    yield "equal and opposite", _balanced(source, opposite, event, rules.response)
+    if event.trucks:
+        level = np.abs(opposite.path[:, 1] - source.path[:, 1]).max() <= rules.truck_rise
+        alike = level and np.abs(opposite.distance / source.distance - 1).max() <= rules.truck_radial
+    else:
+        chord = np.linalg.norm(unit(opposite.from_pelvis) - unit(source.from_pelvis), axis=1).max()
+        alike = np.degrees(2 * np.arcsin(chord / 2)) <= rules.dolly_turn_degrees
+    yield "otherwise the same", alike
+    yield "framed", _framed(source, opposite, rules)
+    effect = _effect(source, opposite, event)
+    yield "visible effect", effect >= 1
+    if reconstruct is None:
+        return
+    (first, first_error), (second, second_error) = (reconstruct(each.setup, each.camera) for each in (source, opposite))
+    source, opposite = source.with_camera(first), opposite.with_camera(second)
+    yield "decoded: features", max(first_error, second_error) <= rules.feature_error
+    yield "decoded: equal and opposite", _balanced(source, opposite, event, rules.decoded_response)
+    yield "decoded: framed", _framed(source, opposite, rules)
+    yield "decoded: visible effect", _effect(source, opposite, event) >= max(1, rules.decoded_effect_share * effect)
+
+
+def _balanced(source: Candidate, opposite: Candidate, event: _Event, bounds: tuple[float, float]) -> bool:
+    forward = event.response(source)
+    return forward > 0 and bounds[0] <= -event.response(opposite) / forward <= bounds[1]
+
+
+def _framed(source: Candidate, opposite: Candidate, rules: PairRules) -> bool:
+    each = all(shot.seen.min() > 0 and shot.seen.mean() >= rules.visibility for shot in (source, opposite))
+    return each and source.seen.mean() - opposite.seen.mean() <= rules.outscreen_increase
+
+
+def _effect(source: Candidate, opposite: Candidate, event: _Event) -> float:
+    """V: the peak difference between the two pictures within the event."""
+    screens = [
+        shot.camera.project(shot.track.positions, shot.setup.aspect)[0][event.frames] for shot in (source, opposite)
+    ]
+    if not event.trucks:
+        first, second = (np.ptp(screen[..., 1], axis=1) for screen in screens)
+        return float(np.abs(second / first - 1).max()) / _HEIGHT_RATIO
+    first, second = ((screen[..., 0].min(axis=1) + screen[..., 0].max(axis=1)) / 4 for screen in screens)  # in widths
+    around = wrap(azimuth(opposite.from_pelvis) - azimuth(source.from_pelvis))[event.frames]
+    return float(max(np.abs(second - first).max() / _CENTRE_SHIFT, np.abs(around).max() / _AZIMUTH_SHIFT))

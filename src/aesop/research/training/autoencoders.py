@@ -1,0 +1,131 @@
+"""Training the two autoencoders."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from aesop.generation import camera_features as camera
+from aesop.generation import human_features as human
+from aesop.generation import rig_features
+from aesop.generation.parts import Parts
+from aesop.geometry.arrays import Array, pad_rows
+from aesop.research.corpus.dataset import Dataset
+from aesop.research.networks.autoencoder import Autoencoder
+from aesop.research.training.batches import Batches
+from aesop.research.training.processes import batch_mean, own_rows
+from aesop.research.training.run import Run
+
+_FITTED_CLIPS = 2500  # for the statistics and the linear path
+_YAW_WEIGHT, _PATH_WEIGHT = 0.001, 0.003
+
+
+def train_human_autoencoder(run: Run) -> None:
+    data = run.data
+    windows = list(dict.fromkeys(data.shots[shot].window for shot in data.split(data.shots, "train")))
+    network: Autoencoder = run.untrained("human_autoencoder")
+
+    def set_scale(rows: Array) -> None:
+        network.scale.copy_(run.parts.tensor(human.physical_units() if network.config.linear_path else _std(rows)))
+
+    def loss(features: Tensor, valid: Tensor) -> Tensor:
+        decoded = network.decode(network.encode(features))[:, : features.shape[1]]
+        (yaw, path), (true_yaw, true_path) = _root(decoded), _root(features)
+        path_error = F.smooth_l1_loss(path, true_path, reduction="none").mean(dim=-1)
+        root = _YAW_WEIGHT * (1 - torch.cos(yaw - true_yaw)) + _PATH_WEIGHT * path_error
+        return batch_mean(_feature_loss(network, decoded, features) + root, valid)
+
+    lengths = np.array([window.frames for window in windows])
+    _train(run, "human_autoencoder", network, lengths, lambda i: data.human(windows[i]), set_scale, loss)
+
+
+def train_camera_autoencoder(run: Run) -> None:
+    data, parts = run.data, run.parts
+    shots = data.split(data.shots, "train")[:: run.preset.autoencoder_thinning]
+    network: Autoencoder = run.untrained("camera_autoencoder")
+    width = parts.codec.width
+    own_features = run.cached("camera-features", len(shots), lambda i: camera_features(parts, data, shots[i]))
+
+    def set_scale(rows: Array) -> None:
+        if parts.config.codec == "rig":
+            network.scale.copy_(parts.tensor(rig_features.physical_units()))
+            return
+        scored = np.r_[camera.RELATIVE, camera.STEP]
+        network.scale[scored] = parts.tensor(_std(rows)[scored])
+        network.mean[np.setdiff1d(np.arange(width), scored)] = 0
+        network.first_frame[camera.STEP] = 0
+
+    def loss(both: Tensor, valid: Tensor) -> Tensor:
+        features = both[..., :width]
+        with torch.no_grad():
+            context = parts.human_autoencoder.encode(both[..., width:])
+        decoded = network.decode(network.encode(features), context)[:, : features.shape[1]]
+        return batch_mean(_feature_loss(network, decoded, features), valid)
+
+    def example(index: int) -> Array:
+        return np.hstack([own_features[index], data.human(data.shots[shots[index]].window)])
+
+    _train(run, "camera_autoencoder", network, data.cameras.lengths[shots], example, set_scale, loss)
+
+
+def camera_features(parts: Parts, data: Dataset, shot: int) -> Array:
+    setup = data.shots[shot]
+    return parts.codec.encode(
+        data.camera(shot), setup.traits, data.track(setup.window), setup.aspect, setup.take_frames
+    )
+
+
+def _train(
+    run: Run,
+    name: str,
+    network: Autoencoder,
+    lengths: Array,
+    example: Callable[[int], Array],
+    set_scale: Callable[[Array], None],
+    loss: Callable[[Tensor, Tensor], Tensor],
+) -> None:
+    """`example` gives (T, F) rows that begin with the network's own features."""
+    parts, schedule = run.parts, getattr(run.preset, name)
+    chosen = np.sort(np.random.default_rng(run.seed).permutation(len(lengths))[:_FITTED_CLIPS])
+    clips = [example(index)[:, : len(network.mean)] for index in chosen.tolist()]
+    rows = np.concatenate(clips)
+    network.mean.copy_(parts.tensor(rows.mean(axis=0, dtype=float)))
+    set_scale(rows)
+    del rows
+    if network.config.linear_path:
+        network.fit_linear_path([parts.tensor(clip) for clip in clips])
+    batches = Batches(lengths, run.preset.buckets)
+
+    def batch_loss(step: int, rng: np.random.Generator) -> Tensor:
+        drawn = batches.draw(rng, schedule.batch, step)
+        features, valid = pad_rows([example(index) for index in drawn[own_rows(len(drawn))].tolist()])
+        # The convolutions see the padding, so it is as long as in the whole batch.
+        more = (0, int(lengths[drawn].max()) - valid.shape[1])
+        return loss(F.pad(parts.tensor(features), (0, 0, *more), "replicate"), F.pad(parts.tensor(valid), more))
+
+    run.fit(name, network, batch_loss, schedule)
+    with torch.no_grad():
+        latents = torch.cat([network.encode(parts.tensor(clip[None]))[0] for clip in clips])
+        network.whitening.fit(latents, network.config.whitening)
+    run.save(name, network)
+
+
+def _feature_loss(network: Autoencoder, decoded: Tensor, features: Tensor) -> Tensor:
+    """(B, T) SmoothL1 of the normalised features, plus the square error of their change from the frame before."""
+    error = (decoded - network.mean) / network.scale - network.normalise(features)[:, : features.shape[1]]
+    values = F.smooth_l1_loss(error, torch.zeros_like(error), reduction="none").mean(dim=-1)
+    return values + F.pad(error.diff(dim=1).square().mean(dim=-1), (1, 0))
+
+
+def _root(features: Tensor) -> tuple[Tensor, Tensor]:
+    """(B, T) yaw and (B, T, 2) ground path of human features."""
+    turns = features[..., human.YAW_STEP.start].float()
+    yaw = turns.cumsum(dim=1) - turns
+    steps = torch.view_as_complex(features[..., human.STEP].float().contiguous()) * torch.exp(1j * yaw)
+    return yaw, torch.view_as_real(steps.cumsum(dim=1) - steps)
+
+
+def _std(rows: Array) -> Array:
+    return np.maximum(rows.std(axis=0, dtype=float), 1e-3)

@@ -1,0 +1,116 @@
+"""Training the camera flow: on ordinary shots, then continued on pairs."""
+
+from functools import cached_property
+
+import numpy as np
+from torch import Tensor
+
+from aesop.generation import cues
+from aesop.generation.conditions import camera_conditions
+from aesop.geometry.arrays import Array, pad_rows
+from aesop.research.networks.flow import Flow
+from aesop.research.networks.sampler import noise_level
+from aesop.research.pairs.store import KINDS, PairStore
+from aesop.research.training.batches import Batches
+from aesop.research.training.examples import Examples
+from aesop.research.training.flow_matching import TEXT_DROPOUT, flow_loss, own_noise
+from aesop.research.training.pairing import pairs_of
+from aesop.research.training.presets import Phase
+from aesop.research.training.processes import own_rows
+from aesop.research.training.run import Run
+
+# The share of a cued flow's training that goes to each of its further abilities.
+_FIXED_LENS, _PINNED, _KNOWN_TOKENS, _STREAMING = 0.1, 0.07, 0.06, 0.04
+
+
+class CameraTraining:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.train_shots = run.data.split(run.data.shots, "train")
+
+    @cached_property
+    def shots(self) -> Examples:
+        data, chosen = self.run.data, self.train_shots
+        return Examples(self.run, "shots", [data.shots[i] for i in chosen], lambda i: data.camera(chosen[i]))
+
+    @cached_property
+    def pairs(self) -> PairStore:
+        return pairs_of(self.run)
+
+    @cached_property
+    def members(self) -> Examples:
+        return Examples(self.run, "pair-members", self.pairs.setups, self.pairs.camera)
+
+    def train(self, name: str, phase: Phase) -> None:
+        """Train one phase, from the weights of the phase that it continues, into `phases/NAME`."""
+        run, parts, buckets = self.run, self.run.parts, self.run.preset.buckets
+        flow = run.untrained("camera_flow")
+        if phase.continues:
+            parts.load(f"phases/{phase.continues}", flow)
+        singles = Batches(self.shots.rows.lengths, buckets, self._weights(phase.filmed))
+        kinds = [kind for kind in KINDS if getattr(phase, kind)]
+        paired = {} if phase.ordinary else {kind: self.pairs.of_kind(kind) for kind in kinds}
+        draws = {kind: Batches(self.members.rows.lengths[both[:, 0]], buckets) for kind, both in paired.items()}
+
+        def loss(step: int, rng: np.random.Generator) -> Tensor:
+            drawn: list[tuple[Examples, int]] = []
+            for kind in kinds:
+                count = phase.pairs(kind, step)
+                if phase.ordinary:
+                    drawn += [(self.shots, i) for i in singles.draw(rng, 2 * count, step)]
+                else:
+                    drawn += [(self.members, i) for i in paired[kind][draws[kind].draw(rng, count, step)].ravel()]
+            # The two rows of a pair share their noise, σ and text dropout.
+            draw_of = np.arange(phase.schedule.batch)
+            draw_of[: len(drawn)] &= ~1
+            drawn += [(self.shots, i) for i in singles.draw(rng, len(draw_of) - len(drawn), step)]
+            return self._loss(flow, drawn, draw_of, rng, per_token=phase.continues is not None)
+
+        run.fit(f"camera_flow-{name}", flow, loss, phase.schedule)
+        run.save(f"phases/{name}", flow)
+
+    def _weights(self, filmed_share: float) -> Array | None:
+        """Weights under which the source's own cameras get at least this share of the draws."""
+        filmed = np.array([self.run.data.is_filmed(shot) for shot in self.train_shots])
+        if not 0 < filmed.mean() < filmed_share:
+            return None
+        return np.where(filmed, filmed_share / filmed.mean(), (1 - filmed_share) / (1 - filmed.mean()))
+
+    def _loss(
+        self, flow: Flow, drawn: list[tuple[Examples, int]], draw_of: Array, rng: np.random.Generator, per_token: bool
+    ) -> Tensor:
+        """Chance is drawn for the whole batch, so that the number of processes does not change it."""
+        parts, own = self.run.parts, own_rows(len(drawn))
+        tokens = np.array([source.rows.lengths[index] for source, index in drawn])
+        examples = [source[index] for source, index in drawn[own]]
+        latents = pad_rows([example.latents for example in examples])[0]
+        told = rng.random(len(drawn))[draw_of] >= TEXT_DROPOUT
+        u = rng.random((len(drawn), 1))[draw_of]
+        look_ahead = None
+        if flow.config.cued:
+            u = u * ~_known_tokens(tokens, rng)[draw_of, : latents.shape[1]]
+            for example, (lens, pins) in zip(examples, _lenses_and_pins(tokens, draw_of, rng)[own], strict=True):
+                example.cues[:, cues.LENS] *= lens
+                example.cues[:, cues.PINS] *= pins
+            look_ahead = 0 if rng.random() < _STREAMING else None
+        given = camera_conditions(parts, examples, told[own], look_ahead)
+        noise = parts.tensor(own_noise(rng, tokens, draw_of, flow.latent))
+        return flow_loss(flow, parts.tensor(latents), noise, noise_level(parts.tensor(u[own])), given, per_token)
+
+
+def _known_tokens(tokens: Array, rng: np.random.Generator) -> Array:
+    """(B, N) tokens given as clean context: in a few rows, the start, the end or both."""
+    place = (np.arange(tokens.max()) + 0.5) / tokens[:, None]
+    start, end = rng.uniform(0, 0.5, (2, len(tokens), 1)) * (rng.random((2, len(tokens), 1)) < [[[0.85]], [[0.35]]])
+    return (rng.random((len(tokens), 1)) < _KNOWN_TOKENS) & ((place < start) | (place > 1 - end))
+
+
+def _lenses_and_pins(tokens: Array, draw_of: Array, rng: np.random.Generator) -> list[tuple[bool, Array]]:
+    """Examples come with their lens and a pin at every token; a user gives few or none. These are what each keeps."""
+    kept = []
+    for count, (lens, pins) in zip(tokens, rng.random((len(tokens), 2))[draw_of], strict=True):
+        pinned = np.zeros((count, 1), dtype=bool)
+        if pins < _PINNED:
+            pinned[rng.choice([0, count - 1, *rng.integers(count, size=2)], rng.integers(1, 4))] = True
+        kept.append((lens < _FIXED_LENS, pinned))
+    return kept

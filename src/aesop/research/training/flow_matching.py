@@ -1,0 +1,32 @@
+"""The loss that both flows learn from."""
+
+import numpy as np
+from torch import Tensor
+
+from aesop.geometry.arrays import Array
+from aesop.research.networks.flow import Conditions, Flow
+from aesop.research.training.processes import batch_mean, own_rows
+
+TEXT_DROPOUT = 0.1
+# A flow that predicts the clean latent has a velocity error that grows as 1/σ; below this it is weighed no higher.
+_LOWEST_WEIGHED_SIGMA = 0.25
+
+
+def own_noise(rng: np.random.Generator, tokens: Array, draw_of: Array, width: int) -> Array:
+    """(rows, N, width) noise for this process's rows of a batch. Rows with the same `draw_of` get the same."""
+    own, seed = own_rows(len(tokens)), int(rng.integers(2**62))
+    noise = np.zeros((len(tokens[own]), tokens[own].max(), width), np.float32)
+    for row, count, draw in zip(noise, tokens[own], draw_of[own], strict=True):
+        np.random.default_rng([seed, draw]).standard_normal(dtype=np.float32, out=row[:count])
+    return noise
+
+
+def flow_loss(flow: Flow, latents: Tensor, noise: Tensor, sigma: Tensor, given: Conditions, per_token: bool) -> Tensor:
+    """‖v(z_σ, σ) − (ε − z)‖² over tokens that are neither padding nor known. Clips weigh equally, or else tokens."""
+    velocity = flow(latents.lerp(noise, sigma[..., None]), sigma, flow.prepare(given))
+    errors = (velocity - (noise - latents)).square().mean(dim=-1)
+    if flow.config.predicts_clean:
+        errors = errors * (sigma / _LOWEST_WEIGHED_SIGMA).clamp(max=1).square()
+    counted = given.valid & (sigma > 0)
+    weights = counted if per_token else counted / counted.sum(dim=1, keepdim=True).clamp(min=1)
+    return batch_mean(errors, weights)

@@ -1,0 +1,40 @@
+"""Training the human flow."""
+
+import numpy as np
+from torch import Tensor
+
+from aesop.errors import AesopError
+from aesop.generation.conditions import human_conditions
+from aesop.geometry.arrays import Array, pad_rows
+from aesop.research.networks.sampler import noise_level
+from aesop.research.training.batches import Batches
+from aesop.research.training.flow_matching import TEXT_DROPOUT, flow_loss, own_noise
+from aesop.research.training.processes import own_rows
+from aesop.research.training.run import Run
+
+
+def train_human_flow(run: Run) -> None:
+    data, parts, schedule = run.data, run.parts, run.preset.human_flow
+    actions = [data.actions[index] for index in data.split(data.actions, "train")]
+    if not actions:
+        raise AesopError(f"{data.folder} has no captioned action to learn from")
+    text = run.text_features(caption for action in actions for caption in action.captions)
+
+    def encode(index: int) -> Array:
+        return parts.human_autoencoder.encode(parts.tensor(data.human(actions[index].window)[None]))[0].cpu().numpy()
+
+    latents = run.cached("action-latents", len(actions), encode)
+    batches = Batches(latents.lengths, run.preset.buckets, np.array([action.weight for action in actions]))
+    flow = run.untrained("human_flow")
+
+    def loss(step: int, rng: np.random.Generator) -> Tensor:
+        drawn, own = batches.draw(rng, schedule.batch, step), own_rows(schedule.batch)
+        captions = [actions[i].captions[rng.integers(len(actions[i].captions))] for i in drawn][own]
+        told, u = rng.random(len(drawn))[own] >= TEXT_DROPOUT, rng.random((len(drawn), 1))[own]
+        given = human_conditions(parts, latents.lengths[drawn[own]], [text[each] for each in captions], told)
+        clean = parts.tensor(pad_rows([latents[i] for i in drawn[own]])[0])
+        noise = parts.tensor(own_noise(rng, latents.lengths[drawn], np.arange(len(drawn)), flow.latent))
+        return flow_loss(flow, clean, noise, noise_level(parts.tensor(u)), given, per_token=False)
+
+    run.fit("human_flow", flow, loss, schedule)
+    run.save("human_flow", flow)

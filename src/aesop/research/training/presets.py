@@ -1,0 +1,166 @@
+"""The presets: `paper` has the published sizes and schedules, `compact` is shipped, and `tiny` is for tests."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from aesop.generation.config import ModelConfig
+from aesop.research.networks.autoencoder import AutoencoderConfig
+from aesop.research.networks.flow import FlowConfig
+from aesop.research.networks.reader import ReaderConfig
+from aesop.research.networks.sampler import SamplerConfig
+from aesop.research.pairs.rules import COMPACT_RULES, PairRules
+from aesop.research.training.reader import READER_CAPTIONS, READER_SCHEDULE
+from aesop.research.training.schedule import Schedule
+from aesop.spec.text import CLIP, CLIP_WIDTH
+
+Knots = tuple[tuple[int, int], ...]  # (step, pairs in a batch), joined by straight lines
+
+
+@dataclass(frozen=True)
+class Phase:
+    """One phase of the camera flow's training, with how many pairs of each kind a batch holds."""
+
+    schedule: Schedule
+    continues: str | None = None
+    direction: Knots = ()
+    active: Knots = ()
+    null: Knots = ()
+    ordinary: bool = False  # the control: ordinary shots take the place of the pairs
+    filmed: float = 0.0  # the least share of the ordinary shots that are the source's own cameras, where it has any
+
+    def pairs(self, kind: str, step: int) -> int:
+        knots = np.array(getattr(self, kind))
+        return round(float(np.interp(step, knots[:, 0], knots[:, 1])))
+
+
+@dataclass(frozen=True)
+class Preset:
+    model: ModelConfig
+    human_autoencoder: Schedule
+    camera_autoencoder: Schedule
+    human_flow: Schedule
+    base: Phase
+    dpa: Phase
+    ipa: Phase
+    pairs: PairRules
+    reader: Schedule | None = None
+    reader_captions: int = 0
+    buckets: int = 1  # of similar length, that batches are drawn from
+    autoencoder_thinning: int = 1  # the camera autoencoder learns from every nth shot
+    house: Phase | None = None  # fine-tuning: the one phase that runs, on another model's networks
+
+    @property
+    def matched(self) -> Phase:
+        return replace(self.dpa, ordinary=True)
+
+
+def _paper() -> Preset:
+    flow = FlowConfig(layers=12, width=512, heads=8, noise_waves=256, noise_hidden=2048)
+    autoencoder = Schedule(210_000, 128, 5e-5, 1000, "cosine", 1000, 1e-6 / 5e-5, (0.9, 0.999), weight_decay=0, clip=0)
+    continuation = Schedule(35_000, 120, 2e-5, 1000, ema=0.9999, bf16=True)
+    return Preset(
+        model=ModelConfig(
+            name="paper",
+            human_autoencoder=AutoencoderConfig(latent=128, width=256),
+            camera_autoencoder=AutoencoderConfig(latent=64, width=256),
+            human_flow=flow,
+            camera_flow=replace(flow, attends_human=True),
+            human_sampler=SamplerConfig(steps=50, guidance=1.0),
+            camera_sampler=SamplerConfig(steps=50, guidance=1.5),
+            text_encoder=CLIP,
+            text_width=CLIP_WIDTH,
+        ),
+        human_autoencoder=autoencoder,
+        camera_autoencoder=autoencoder,
+        human_flow=Schedule(105_000, 128, 2e-4, 2000, "drop", 80_000, 0.1, ema=0.9999),
+        base=Phase(Schedule(105_000, 128, 1e-4, ema=0.9999)),
+        dpa=Phase(continuation, "base", ((0, 0), (2000, 5), (19_999, 5), (20_000, 2), (29_999, 2), (30_000, 1))),
+        ipa=Phase(
+            replace(continuation, steps=15_000, intensity_lr=1e-4),
+            "dpa",
+            direction=((0, 2),),
+            active=((0, 0), (1000, 4)),
+            null=((0, 0), (1000, 1)),
+        ),
+        pairs=PairRules(),
+    )
+
+
+def _compact() -> Preset:
+    flow = FlowConfig(
+        4, 160, 5, ffn=3, dropout=0, attends_text=False, cued=True, shared_modulation=True, predicts_clean=True
+    )
+
+    def short(steps: int, batch: int, lr: float, hold: float, floor: float = 0.02) -> Schedule:
+        return Schedule(
+            steps, batch, lr, 50, "linear", round(hold * steps), floor, weight_decay=0.03, ema=0.985, muon=True
+        )
+
+    return Preset(
+        model=ModelConfig(
+            name="compact",
+            human_autoencoder=AutoencoderConfig(latent=64, width=64, stride=8, whitening=0.35, linear_path=True),
+            camera_autoencoder=AutoencoderConfig(latent=48, width=48, stride=8, whitening=0.0, linear_path=True),
+            human_flow=replace(flow, width=192, heads=6),
+            camera_flow=flow,
+            human_sampler=SamplerConfig(steps=18, guidance=3.0, shift=3.0),
+            camera_sampler=SamplerConfig(steps=12, guidance=1.0, shift=2.0),
+            reader=ReaderConfig(),
+            codec="rig",
+            shake_gain=1.5,
+        ),
+        human_autoencoder=Schedule(500, 16, 2e-3, 30, "linear", weight_decay=0),
+        camera_autoencoder=Schedule(400, 16, 1e-3, 30, "linear", weight_decay=0),
+        human_flow=short(4800, 96, 3e-3, 0.4),
+        base=Phase(short(3000, 96, 3e-3, 0.4, 0.15)),
+        dpa=Phase(short(250, 96, 6e-4, 0.3, 0.3), "base", ((0, 0), (40, 10))),
+        ipa=Phase(
+            replace(short(2400, 96, 1.5e-3, 0.15, 0.01), intensity_lr=3e-3),
+            "dpa",
+            direction=((0, 1),),
+            active=((0, 0), (40, 26)),
+            null=((0, 0), (40, 3)),
+        ),
+        pairs=COMPACT_RULES,
+        reader=READER_SCHEDULE,
+        reader_captions=READER_CAPTIONS,
+        buckets=8,
+        autoencoder_thinning=12,
+    )
+
+
+def _tiny() -> Preset:
+    compact, few = _compact(), Schedule(30, 8, 2e-3, 3, "linear")
+    flow = replace(compact.model.human_flow, layers=1, width=32, heads=2)
+    model = replace(compact.model, name="tiny", human_flow=flow, camera_flow=flow)
+    return replace(
+        compact,
+        model=model,
+        human_autoencoder=replace(few, lr=1e-4),
+        camera_autoencoder=replace(few, lr=1e-4),
+        human_flow=few,
+        base=Phase(few),
+        dpa=Phase(few, "base", ((0, 2),)),
+        ipa=Phase(few, "dpa", ((0, 1),), ((0, 1),), ((0, 1),)),
+        reader=few,
+        reader_captions=200,
+        autoencoder_thinning=1,
+    )
+
+
+PRESETS = {"tiny": _tiny(), "compact": _compact(), "paper": _paper()}
+
+
+def tuning(model: ModelConfig) -> Preset:
+    """A short continuation of `model`'s camera flow. Its pairs keep direction and intensity from fading."""
+    if model.codec == "rig":
+        preset, schedule = PRESETS["compact"], Schedule(300, 48, 4e-4, 20, "linear", 60, 0.02, ema=0.97, muon=True)
+        house = Phase(schedule, "start", ((0, 1),), ((0, 6),), ((0, 1),), filmed=0.15)
+        rules = replace(preset.pairs, direction_pairs=100, active_sources=400, null_sources=100)
+    else:
+        preset = PRESETS["paper"]
+        schedule = replace(preset.ipa.schedule, steps=2000, warmup=100, ema=0.995, intensity_lr=None)
+        house, rules = Phase(schedule, "start", ((0, 2),), ((0, 4),), ((0, 1),), filmed=0.15), preset.pairs
+    name = f"{model.name.removesuffix('-tuned')}-tuned"
+    return replace(preset, model=replace(model, name=name), house=house, pairs=rules)

@@ -1,0 +1,66 @@
+"""What a user asks of a run, and the preset that comes of it."""
+
+import math
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from aesop.errors import AesopError
+from aesop.generation.config import read_config
+from aesop.model import SHIPPED
+from aesop.research.pairs.store import KINDS
+from aesop.research.training.presets import PRESETS, Phase, Preset, tuning
+from aesop.research.training.schedule import Schedule
+from aesop.spec.text.loading import load_encoder
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """One of `PRESETS`, or else a model to `start` from: "shipped" or a folder. The rest override either."""
+
+    preset: str | None = None
+    start: str | None = None
+    text_encoder: str | None = None  # as `load_encoder` takes it
+    steps: int | None = None  # of every stage
+    batch: int | None = None
+
+    @property
+    def start_folder(self) -> Path:
+        return SHIPPED if self.start == "shipped" else Path(str(self.start))
+
+    def make(self) -> Preset:
+        preset = tuning(read_config(self.start_folder)) if self.start else PRESETS[str(self.preset)]
+        if self.start and not (self.start_folder / "camera_flow.safetensors").is_file():
+            raise AesopError(f"{self.start_folder} has no camera_flow.safetensors; its training has not finished")
+        if self.text_encoder not in (None, preset.model.text_encoder):
+            preset = _with_encoder(preset, str(self.text_encoder))
+        stages = {field.name: getattr(preset, field.name) for field in fields(preset)}
+        changes: dict[str, Any] = {name: self._schedule(s) for name, s in stages.items() if isinstance(s, Schedule)}
+        changes |= {name: self._phase(each) for name, each in stages.items() if isinstance(each, Phase)}
+        if reader := changes.get("reader"):
+            changes["reader_captions"] = min(preset.reader_captions, reader.steps * reader.batch)
+        return replace(preset, **changes)
+
+    def _schedule(self, schedule: Schedule) -> Schedule:
+        """The same shape over another number of steps."""
+        steps = self.steps or schedule.steps
+        warmup, decay_from = (math.ceil(at * steps / schedule.steps) for at in (schedule.warmup, schedule.decay_from))
+        return replace(schedule, steps=steps, batch=self.batch or schedule.batch, warmup=warmup, decay_from=decay_from)
+
+    def _phase(self, phase: Phase) -> Phase:
+        """Pairs keep their share of a batch, and none of a kind that the phase has is rounded away."""
+        old, new = phase.schedule, self._schedule(phase.schedule)
+        knots: dict[str, Any] = {
+            kind: tuple(
+                (math.ceil(step * new.steps / old.steps), pairs and max(1, pairs * new.batch // old.batch))
+                for step, pairs in getattr(phase, kind)
+            )
+            for kind in KINDS
+        }
+        return replace(phase, schedule=new, **knots)
+
+
+def _with_encoder(preset: Preset, name: str) -> Preset:
+    width, model = load_encoder(name).width, preset.model
+    reader = model.reader and replace(model.reader, text_width=width)
+    return replace(preset, model=replace(model, text_encoder=name, text_width=width, reader=reader))

@@ -1,0 +1,59 @@
+"""`run.json`: what a run was started with. A run resumes by its own record, whatever the presets have become since."""
+
+import json
+import zlib
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from aesop.errors import AesopError
+from aesop.generation.config import from_plain
+from aesop.research.corpus.dataset import Dataset
+from aesop.research.training.presets import Preset
+from aesop.research.training.recipe import Recipe
+from aesop.storage.atomic import replacing
+
+FORMAT, VERSION = "aesop-run", 1
+_SAMPLED_POSES = 2000
+
+
+@dataclass(frozen=True)
+class Record:
+    seed: int
+    data: int  # a checksum of the shots' lengths
+    preset: Preset
+    # The first release recorded neither of these.
+    recipe: Recipe | None = None
+    cameras: int | None = None  # a checksum of some poses
+
+    @staticmethod
+    def of(data: Dataset, preset: Preset, recipe: Recipe, seed: int) -> "Record":
+        lengths, poses = data.cameras.lengths, data.cameras.rows
+        sampled = poses[:: 1 + len(poses) // _SAMPLED_POSES]
+        return Record(seed, zlib.crc32(lengths.tobytes()), preset, recipe, zlib.crc32(sampled.tobytes()))
+
+    def describes(self, asked: "Record") -> bool:
+        return self == (replace(asked, cameras=None) if self.cameras is None else asked)
+
+    def write(self, folder: Path) -> None:
+        with replacing(folder / "run.json") as scratch:
+            scratch.write_text(json.dumps({"format": FORMAT, "version": VERSION} | asdict(self), indent=2))
+
+
+def read_record(folder: Path) -> Record | None:
+    path = folder / "run.json"
+    if not path.is_file():
+        return None
+    try:
+        stored = json.loads(path.read_bytes())
+        if (stored.pop("format"), stored.pop("version")) == (FORMAT, VERSION):
+            record = from_plain(Record, stored)
+            return replace(record, recipe=record.recipe or Recipe(record.preset.model.name))
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise AesopError(f"{path} does not describe a run ({error!r})") from error
+    raise AesopError(f"{path} is not version {VERSION} of the {FORMAT} format; a newer aesop may read it")
+
+
+def preset_for(recipe: Recipe, folder: Path) -> Preset:
+    """The preset with which this recipe started a run in `folder`, or else the one that it makes today."""
+    record = read_record(folder)
+    return record.preset if record and record.recipe == recipe else recipe.make()

@@ -1,0 +1,65 @@
+"""The stages of a run, in order. A finished stage is skipped, and an unfinished one resumes."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+
+from aesop.errors import AesopError
+from aesop.research.training.autoencoders import train_camera_autoencoder, train_human_autoencoder
+from aesop.research.training.camera_flow import CameraTraining
+from aesop.research.training.human_flow import train_human_flow
+from aesop.research.training.processes import accelerator
+from aesop.research.training.reader import reader_task
+from aesop.research.training.run import Run
+
+PHASES = ("base", "dpa", "matched", "ipa")
+
+
+def train(run: Run, only: Collection[str] = ()) -> None:
+    """Train every stage, or `only` those named. The control phase `matched` runs only when it is named."""
+    camera, phases = CameraTraining(run), ("house",) if run.preset.house else PHASES
+    stages: dict[str, Callable[[], None]] = {
+        "human_autoencoder": partial(train_human_autoencoder, run),
+        "camera_autoencoder": partial(train_camera_autoencoder, run),
+        "reader": partial(_train_reader, run),
+        "human_flow": partial(train_human_flow, run),
+    } | {name: partial(camera.train, name, getattr(run.preset, name)) for name in phases}
+    if unknown := set(only) - stages.keys():
+        raise AesopError(f"there is no stage {min(unknown)!r}; the stages are {', '.join(stages)}")
+    if run.preset.house:
+        _inherit(run)
+    for name, stage in stages.items():
+        wanted = name in only if only else name != "matched"
+        if wanted and not run.parts.path(f"phases/{name}" if name in phases else name).exists():
+            stage()
+    if (last := run.parts.path(f"phases/{phases[-1]}")).exists():
+        run.copy(last, "camera_flow")
+
+
+def _inherit(run: Run) -> None:
+    """Take over the networks of the model that is being tuned, so that their stages count as finished."""
+    done = run.parts.path("phases/start").exists()
+    accelerator().wait_for_everyone()
+    if not done:
+        for name in ("human_autoencoder", "camera_autoencoder", "human_flow", "reader"):
+            if name != "reader" or run.preset.model.reader:
+                run.copy(run.recipe.start_folder / f"{name}.safetensors", name)
+        run.copy(run.recipe.start_folder / "camera_flow.safetensors", "phases/start")
+
+
+def _train_reader(run: Run) -> None:
+    config, schedule = run.preset.model.reader, run.preset.reader
+    if config is None or schedule is None:
+        return
+    # It is too small to gain from sharing a batch out, so every process takes the whole.
+    with accelerator().main_process_first():
+        reader, loss = reader_task(
+            config,
+            run.parts.text_encoder,
+            captions=run.preset.reader_captions,
+            described=run.data.described,
+            cache=run.cache,
+            seed=run.seed,
+            batch=schedule.batch,
+        )
+    run.fit("reader", reader.to(run.parts.device), loss, schedule)
+    run.save("reader", reader)

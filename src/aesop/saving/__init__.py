@@ -1,0 +1,1 @@
+"""Which writer a file name calls for."""

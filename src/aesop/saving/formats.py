@@ -1,0 +1,70 @@
+"""Which writer a file name calls for. A writer is imported only when it is used."""
+
+import os
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+from aesop.errors import AesopError
+from aesop.geometry.footage import Footage
+from aesop.io.exports.options import Options
+from aesop.storage.atomic import replacing
+
+
+@dataclass(frozen=True)
+class Format:
+    """`function` in `module` takes a shot, a path and the options."""
+
+    label: str  # in the viewer's menu
+    module: str
+    function: str = "write"
+    takes_frames: bool = False
+    needs: tuple[str, str] | None = None  # a module that may be missing, and the extra that brings it
+
+
+_USD = {".usd": "USD", ".usda": "USD as text", ".usdc": "USD as binary"}
+_PASSES = {"view": "Lens video", "pose": "OpenPose video", "depth": "Depth video", "mask": "Mask video"}
+FORMATS = {
+    ".json": Format("The whole shot", "aesop.io.exports.shot_json"),
+    ".glb": Format("glTF", "aesop.io.exports.glb"),
+    ".fbx": Format("FBX", "aesop.io.exports.fbx"),
+    **{ending: Format(label, "aesop.io.exports.usd", needs=("pxr", "usd")) for ending, label in _USD.items()},
+    ".bvh": Format("The actor alone", "aesop.io.exports.bvh"),
+    ".chan": Format("Nuke camera", "aesop.io.exports.chan"),
+    ".txt": Format("CameraCtrl path", "aesop.io.exports.cameractrl", takes_frames=True),
+    ".html": Format("Standalone page", "aesop.viewer.standalone"),
+    ".png": Format("Contact sheet", "aesop.render.sheet"),
+    ".mp4": Format("Preview video", "aesop.render.preview"),
+    **{
+        f".{name}.mp4": Format(label, "aesop.render.passes", f"write_{name}", takes_frames=True)
+        for name, label in _PASSES.items()
+    },
+}
+
+
+def format_for(path: Path) -> Format:
+    """The format that `path` names, if it can be written there. Nothing here is slow."""
+    # The leading dot lets a bare "depth.mp4" mean what "shot.depth.mp4" does.
+    endings = [ending for ending in FORMATS if path.suffix and f".{path.name.lower()}".endswith(ending)]
+    if not endings:
+        raise AesopError(f"{path}: the name must end in one of {', '.join(FORMATS)}")
+    if not path.parent.is_dir():
+        raise AesopError(f"{path}: the folder {path.parent} does not exist")
+    if path.is_dir():
+        raise AesopError(f"{path}: this is a folder")
+    if not os.access(path.parent, os.W_OK):
+        raise AesopError(f"{path}: the folder {path.parent} cannot be written to")
+    found = FORMATS[max(endings, key=len)]
+    if found.needs and not find_spec(found.needs[0]):
+        extra = found.needs[1]
+        raise AesopError(f'{path}: this format needs the {extra} extra; in your clone, run pip install ".[{extra}]"')
+    return found
+
+
+def save(shot: Footage, path: Path, options: Options) -> None:
+    found = format_for(path)
+    shot.check()
+    write = getattr(import_module(found.module), found.function)
+    with replacing(path) as scratch:
+        write(shot.spread(options.frames) if found.takes_frames else shot, scratch, options)

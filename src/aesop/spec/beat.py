@@ -1,0 +1,36 @@
+"""One entry of a plan or a shot list."""
+
+from dataclasses import dataclass
+
+from aesop.errors import AesopError
+from aesop.spec.limits import check_prompt, check_range
+from aesop.spec.shot_spec import ShotSpec
+
+
+@dataclass(frozen=True)
+class Beat:
+    """A stretch of a take with its own prompt. It flows out of the beat before it, unless `cut` is true.
+
+    `start` is in seconds, or is words for an event, such as "when she kicks". With neither that nor `seconds`, the
+    beat's borders are placed for it.
+    """
+
+    prompt: str | ShotSpec
+    seconds: float | None = None
+    intensity: float = 1.0
+    cut: bool = False
+    name: str = ""
+    start: float | str | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.prompt, ShotSpec):
+            check_prompt("camera", self.prompt)
+        if self.seconds is not None:
+            check_range("a beat's seconds", self.seconds)
+        if not isinstance(self.start, str | None):
+            check_range("a beat's start", self.start)
+        check_range("intensity", self.intensity)
+        if not isinstance(self.cut, bool):
+            raise AesopError(f"cut must be true or false, not {self.cut!r}")
+        if not isinstance(self.name, str):
+            raise AesopError(f"a beat's name must be text, not {self.name!r}")

@@ -1,0 +1,1 @@
+"""Stored files: atomic writes, JSON and format versions."""
