@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 import aesop
 from aesop.geometry.arrays import GROUND
-from aesop.io.exports.rig import Rig
+from aesop.io.exports.armature import Armature
 from benchmarks.bench import Bench
 from benchmarks.tables import Row
 
@@ -39,7 +39,7 @@ def measure(bench: Bench) -> Iterator[Row]:
 
 
 def _amass(path: Path, motion: aesop.Motion) -> None:
-    vectors = Rotation.from_matrix(Rig.fit(motion).local_rotations.reshape(-1, 3, 3)).as_rotvec()
+    vectors = Rotation.from_matrix(Armature.fit(motion).local_rotations.reshape(-1, 3, 3)).as_rotvec()
     poses = np.pad(vectors.reshape(len(motion), -1), ((0, 0), (0, 90)))  # the fingers are at rest
     np.savez(path, poses=poses, trans=motion.positions[:, 0], mocap_framerate=motion.fps)
 

@@ -22,8 +22,8 @@ from scipy.spatial import KDTree
 from aesop.geometry.arrays import Array, smooth, turn_about_y
 from aesop.geometry.body.skeleton import JOINT_NAMES, PELVIS
 from aesop.geometry.camera import Camera
+from aesop.io.exports.armature import Armature
 from aesop.io.exports.mannequin import mannequin
-from aesop.io.exports.rig import Rig
 from aesop.io.readers import Reading, inspect_motion
 from aesop.shot import Shot
 
@@ -125,7 +125,7 @@ def report(label: str, case: Case, found: dict[str, Array], size: tuple[int, int
     worst, good_frames = errors.max(), (errors <= TOLERANCE).all(axis=1).sum()
     line = f"{len(bones)} joints, {good_frames} of {len(errors)} frames, worst {worst:.4f} px"
     if len(case.files) == 1:
-        rig = Rig.fit(case.shot.actor)
+        rig = Armature.fit(case.shot.actor)
         mesh = mannequin(rig)
         points = np.column_stack([mesh.vertices, np.ones(len(mesh.vertices))])
         posed = np.einsum("vj,jab,vb->va", mesh.weights, rig.skinning(-1), points, optimize=True)

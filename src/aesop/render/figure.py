@@ -7,8 +7,8 @@ import numpy as np
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.motion import Motion
 from aesop.geometry.camera import Camera
+from aesop.io.exports.armature import Armature
 from aesop.io.exports.mannequin import COLOURS, mannequin
-from aesop.io.exports.rig import Rig
 from aesop.render.solid import Solid
 
 _DETAIL_STEPS = (300, 1700)  # pixels that the actor's stature would fill, past which the mannequin is made finer
@@ -16,7 +16,7 @@ _DETAIL_STEPS = (300, 1700)  # pixels that the actor's stature would fill, past 
 
 class Figure:
     def __init__(self, actor: Motion) -> None:
-        self.rig = rig = Rig.fit(actor)
+        self.rig = rig = Armature.fit(actor)
         self._solid = cache(lambda detail: Solid(mannequin(rig, detail), COLOURS.values()))
 
     def seen_by(self, camera: Camera, height: int) -> Solid:

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from aesop.geometry.arrays import Array, unit
 from aesop.geometry.body import skeleton as sk
-from aesop.io.exports.rig import Rig
+from aesop.io.exports.armature import Armature
 from aesop.render.canvas import from_image
 from aesop.render.viewport import NEAR, Viewport
 
@@ -32,7 +32,7 @@ _RADIUS = 4 / 512  # of the picture's shorter side
 _CIRCLE = np.exp(2j * np.pi * np.arange(32) / 32)
 
 
-def draw_pose(view: Viewport, rig: Rig, frame: int) -> Array:
+def draw_pose(view: Viewport, rig: Armature, frame: int) -> Array:
     body, head = rig.positions[frame, _BODY], rig.rotations[frame, sk.HEAD]
     face = rig.positions[frame, sk.HEAD] + rig.scale * _FACE_OFFSETS @ head.T
     neck = rig.positions[frame, [sk.LEFT_SHOULDER, sk.RIGHT_SHOULDER]].mean(axis=0)

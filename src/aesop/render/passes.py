@@ -7,9 +7,9 @@ import numpy as np
 
 from aesop.geometry.arrays import Array
 from aesop.geometry.footage import Footage
+from aesop.io.exports.armature import Armature
 from aesop.io.exports.mannequin import REACH
 from aesop.io.exports.options import Options
-from aesop.io.exports.rig import Rig
 from aesop.render.canvas import looked_up, pack
 from aesop.render.figure import Figure
 from aesop.render.openpose import draw_pose
@@ -28,7 +28,7 @@ def write_view(shot: Footage, path: Path, options: Options) -> None:
 
 
 def write_pose(shot: Footage, path: Path, options: Options) -> None:
-    rig = Rig.fit(shot.actor)
+    rig = Armature.fit(shot.actor)
     _write(shot, path, options, lambda view, frame: draw_pose(view, rig, frame))
 
 
@@ -53,7 +53,7 @@ def depth_range(shot: Footage) -> tuple[float, float]:
     depths = -shot.camera.to_view(shot.actor.positions)[..., 2]
     seen = shot.camera.sees(shot.actor.positions, shot.aspect)
     depths = np.maximum(depths[seen] if seen.any() else depths, NEAR)
-    margin = REACH * Rig.fit(shot.actor).scale
+    margin = REACH * Armature.fit(shot.actor).scale
     return float(max(depths.min() - margin, _NEAREST_SHARE * depths.min())), float(depths.max() + margin)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from aesop.geometry.arrays import Array
 from aesop.geometry.body import skeleton as sk
-from aesop.io.exports.rig import Rig
+from aesop.io.exports.armature import Armature
 from aesop.render.compiled import compiled
 from aesop.render.lines import polyline
 from aesop.render.viewport import Viewport
@@ -34,7 +34,7 @@ _MAX_STRIDE = 8  # pixels along a row between samples
 class Shadow:
     """One frame's shadow, as a picture of the floor that any view can look at."""
 
-    def __init__(self, rig: Rig, frame: int, floor: float, sun: Array) -> None:
+    def __init__(self, rig: Armature, frame: int, floor: float, sun: Array) -> None:
         centres, radii = _blobs(rig, frame)
         heights = np.maximum(centres[:, 1] - floor, 0)
         below = centres[:, ::2]
@@ -108,7 +108,7 @@ def _darken(tones: Array, darkness: Array, to_texel: Array, box: tuple[int, int,
             before = here
 
 
-def _blobs(rig: Rig, frame: int) -> tuple[Array, Array]:
+def _blobs(rig: Armature, frame: int) -> tuple[Array, Array]:
     """(N, 3) centres and (N,) radii."""
     positions, rotations = rig.positions[frame], rig.rotations[frame]
     along_bones = _BONE_WEIGHTS @ positions

@@ -13,10 +13,10 @@ from aesop.geometry.arrays import Array, turn_about_y, unit
 from aesop.geometry.footage import Footage
 from aesop.geometry.lens import film_back_mm
 from aesop.geometry.rotations import matrix_to_xyzw
+from aesop.io.exports.armature import Armature
 from aesop.io.exports.mannequin import COLOURS, mannequin
 from aesop.io.exports.mesh import INFLUENCES, Colour, Mesh
 from aesop.io.exports.options import Options
-from aesop.io.exports.rig import Rig
 from aesop.render.props import TILE, camera_prop
 
 MOST_KEYS = 20_000  # poses of the actor, which the player blends; the camera is sent at every frame
@@ -51,7 +51,7 @@ def shot_fields(shot: Footage) -> dict[str, Any]:
 def figure_fields(shot: Footage) -> dict[str, Any]:
     """The mannequin and its poses, at keys spread evenly from the first frame to the last."""
     keys = min(len(shot.actor), MOST_KEYS, int(shot.actor.seconds * _KEYS_PER_SECOND) + 2)
-    rig = Rig.fit(shot.spread(keys).actor)
+    rig = Armature.fit(shot.spread(keys).actor)
     return {
         "keys": keys,
         "scale": float(rig.scale),

@@ -9,13 +9,13 @@ from aesop.geometry.arrays import Array
 from aesop.geometry.body.skeleton import JOINT_NAMES, PARENTS
 from aesop.geometry.footage import Footage
 from aesop.geometry.rotations import about, matrix_to_euler
+from aesop.io.exports.armature import Armature
 from aesop.io.exports.fbx_binary import Record
 from aesop.io.exports.fbx_document import BOOL, COLOUR, DOUBLE, ENUM, INT, SCENE_ROOT, TEXT, Document, Properties
 from aesop.io.exports.mannequin import COLOURS
 from aesop.io.exports.mesh import Mesh, linear
 from aesop.io.exports.options import Options
 from aesop.io.exports.provenance import provenance, to_json
-from aesop.io.exports.rig import Rig
 from aesop.io.exports.scene import Scene, translation_matrices
 
 _MM_PER_INCH = 25.4
@@ -75,7 +75,7 @@ def _add_camera(document: Document, scene: Scene, shot: Footage) -> None:
     document.animate(attribute, "FocalLength", scene.focal_length_mm, shot.cuts)
 
 
-def _add_skeleton(document: Document, rig: Rig) -> tuple[Record, list[Record]]:
+def _add_skeleton(document: Document, rig: Armature) -> tuple[Record, list[Record]]:
     root, _ = _model(document, "Actor", "Null", SCENE_ROOT)
     document.add("NodeAttribute", "Actor", "Null", root).fill(TypeFlags="Null")
     translations, degrees = rig.local_translations, matrix_to_euler(rig.local_rotations, "XYZ")
@@ -90,7 +90,7 @@ def _add_skeleton(document: Document, rig: Rig) -> tuple[Record, list[Record]]:
     return root, bones
 
 
-def _add_skin(document: Document, rig: Rig, mesh: Mesh, root: Record, bones: list[Record]) -> None:
+def _add_skin(document: Document, rig: Armature, mesh: Mesh, root: Record, bones: list[Record]) -> None:
     model, _ = _model(document, "Mannequin", "Mesh", SCENE_ROOT)
     geometry = _add_geometry(document, mesh, model)
     binds, inverse_binds, identity = translation_matrices(rig.bind), translation_matrices(-rig.bind), np.eye(4)

@@ -11,11 +11,11 @@ from aesop.geometry.arrays import Array
 from aesop.geometry.body.skeleton import JOINT_NAMES, PARENTS
 from aesop.geometry.footage import Footage
 from aesop.geometry.rotations import matrix_to_xyzw
+from aesop.io.exports.armature import Armature
 from aesop.io.exports.mannequin import COLOURS, ROUGHNESS
 from aesop.io.exports.mesh import Mesh, linear
 from aesop.io.exports.options import Options
 from aesop.io.exports.provenance import provenance, to_json
-from aesop.io.exports.rig import Rig
 from aesop.io.exports.scene import Scene, translation_matrices
 
 _POINTER = "KHR_animation_pointer"
@@ -102,7 +102,7 @@ def _add_camera(document: _Document, times: int, scene: Scene, aspect: float) ->
     return node
 
 
-def _add_actor(document: _Document, times: int, rig: Rig, mesh: Mesh) -> list[int]:
+def _add_actor(document: _Document, times: int, rig: Armature, mesh: Mesh) -> list[int]:
     translations, xyzw = rig.local_translations, matrix_to_xyzw(rig.local_rotations)
     joints = [
         document.moving_node(times, translations[:, joint], xyzw[:, joint], name=name, translation=offset)

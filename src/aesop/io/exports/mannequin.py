@@ -12,8 +12,8 @@ import numpy as np
 from aesop.geometry.arrays import Array, ease
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.rotations import swing
+from aesop.io.exports.armature import SOLE, Armature
 from aesop.io.exports.mesh import Colour, Mesh, azimuths, loft, rounded
-from aesop.io.exports.rig import SOLE, Rig
 
 COLOURS: dict[str, Colour] = {
     "skin": (240, 206, 172),
@@ -24,6 +24,16 @@ COLOURS: dict[str, Colour] = {
     "white": (250, 248, 243),
 }
 SKIN, HAIR, LIPS, SHIRT, TROUSERS, WHITE = range(len(COLOURS))
+# Skin, hair, lips, shirt and trousers of the actors after the first. Shirts differ in lightness as well as in hue.
+_OTHERS = (
+    ((176, 124, 90), (34, 28, 28), (124, 72, 62), (34, 158, 152), (58, 60, 68)),
+    ((246, 216, 190), (196, 148, 72), (196, 124, 112), (242, 196, 62), (92, 78, 66)),
+    ((132, 90, 66), (26, 22, 24), (96, 56, 50), (140, 98, 204), (186, 178, 160)),
+    ((226, 184, 140), (40, 34, 34), (170, 106, 88), (132, 190, 78), (70, 66, 96)),
+    ((238, 200, 176), (150, 72, 40), (186, 112, 100), (52, 100, 196), (150, 152, 158)),
+    ((196, 148, 108), (92, 92, 98), (142, 88, 74), (240, 150, 190), (48, 72, 76)),
+    ((110, 76, 58), (24, 20, 22), (80, 48, 44), (158, 36, 56), (112, 120, 92)),
+)
 ROUGHNESS = 0.6
 REACH = 0.22  # how far the figure extends past its joints
 
@@ -76,7 +86,13 @@ _UP = np.array([0.0, 1.0, 0.0])
 _RIGID = np.eye(22)
 
 
-def mannequin(rig: Rig, detail: int = 2) -> Mesh:
+def actor_colours(index: int) -> dict[str, Colour]:
+    """The sRGB colour of each material, in the mesh's order, for `Footage.actors[index]`."""
+    own = ((), *_OTHERS)[index % (1 + len(_OTHERS))]
+    return COLOURS | dict(zip(COLOURS, own, strict=False))
+
+
+def mannequin(rig: Armature, detail: int = 2) -> Mesh:
     """The figure in the rig's bind pose. The number of triangles grows with the square of `detail`."""
     builder = _Builder(rig.bind / rig.scale, detail)
     parts = [*builder.head(), *builder.torso(), *builder.side(1), *builder.side(-1)]

@@ -11,10 +11,10 @@ from aesop.geometry.camera import Camera
 from aesop.geometry.footage import Footage
 from aesop.geometry.lens import film_back_mm, focal_length_mm
 from aesop.geometry.rotations import Z_UP
+from aesop.io.exports.armature import Armature
 from aesop.io.exports.mannequin import mannequin
 from aesop.io.exports.mesh import Mesh
 from aesop.io.exports.options import Options
-from aesop.io.exports.rig import Rig
 from aesop.io.exports.space import on_import, to_space
 
 CLIP_RANGE = (0.02, 1000.0)  # metres
@@ -33,7 +33,7 @@ class Scene:
     focal_length_mm: Array  # (T,)
     film_back_mm: tuple[float, float]
     clip_range: tuple[float, float]
-    actor: tuple[Rig, Mesh] | None
+    actor: tuple[Armature, Mesh] | None
     cuts: Array  # frames at which the camera jumps
 
     @classmethod
@@ -69,11 +69,11 @@ class Scene:
         return np.insert(times, self.cuts, interpolate(times, self.cuts - _CUT_FRAMES))
 
 
-def rig_in(shot: Footage, space: Source) -> Rig:
+def rig_in(shot: Footage, space: Source) -> Armature:
     """The actor's rig in the units and axes of `space`. It is fitted first, because the fit knows which way is up."""
-    rig = Rig.fit(shot.actor)
+    rig = Armature.fit(shot.actor)
     positions = to_space(shot, space).actor.positions
-    return Rig(positions, space.axes.T @ rig.rotations, rig.bind / space.unit, rig.scale / space.unit)
+    return Armature(positions, space.axes.T @ rig.rotations, rig.bind / space.unit, rig.scale / space.unit)
 
 
 def translation_matrices(offsets: Array) -> Array:

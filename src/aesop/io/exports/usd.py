@@ -9,11 +9,11 @@ from aesop.geometry.arrays import Array
 from aesop.geometry.body.skeleton import JOINT_NAMES, PARENTS
 from aesop.geometry.footage import Footage
 from aesop.geometry.rotations import matrix_to_xyzw
+from aesop.io.exports.armature import Armature
 from aesop.io.exports.mannequin import COLOURS, REACH, ROUGHNESS
 from aesop.io.exports.mesh import INFLUENCES, Mesh, linear
 from aesop.io.exports.options import Options
 from aesop.io.exports.provenance import provenance, to_json
-from aesop.io.exports.rig import Rig
 from aesop.io.exports.scene import Scene, translation_matrices
 
 
@@ -55,7 +55,7 @@ def _add_camera(track: Usd.ActorTrack, scene: Scene, times: list[float]) -> None
         focal_length.Set(focal, time)
 
 
-def _add_actor(track: Usd.ActorTrack, rig: Rig, mesh: Mesh, times: list[float]) -> None:
+def _add_actor(track: Usd.ActorTrack, rig: Armature, mesh: Mesh, times: list[float]) -> None:
     paths: list[str] = []
     for name, parent in zip(JOINT_NAMES, PARENTS, strict=True):
         paths.append(f"{paths[parent]}/{name}" if paths else name)

@@ -19,7 +19,7 @@ _PLANTED_SHARE = 0.3  # of frames, those with the lowest ankle, in which a foot 
 
 
 @dataclass(frozen=True, eq=False)
-class Rig:
+class Armature:
     """`positions` (T, 22, 3) and `rotations` (T, 22, 3, 3) are in world axes.
 
     `bind` (22, 3) is the actor's own T-pose, standing at the origin and facing +Z, in which every rotation is the
