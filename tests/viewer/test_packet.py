@@ -10,9 +10,9 @@ import pytest
 import aesop
 from aesop.geometry.camera import Camera
 from aesop.geometry.rotations import xyzw_to_matrix
+from aesop.player import packet
+from aesop.player.packet import figure_fields, pack, shot_fields
 from aesop.shot import Shot
-from aesop.viewer import packet
-from aesop.viewer.packet import figure_fields, pack, shot_fields
 
 from .running import unpack
 

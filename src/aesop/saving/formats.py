@@ -33,7 +33,7 @@ FORMATS = {
     ".bvh": Format("The actor alone", "aesop.io.exports.bvh"),
     ".chan": Format("Nuke camera", "aesop.io.exports.chan"),
     ".txt": Format("CameraCtrl path", "aesop.io.exports.cameractrl", takes_frames=True),
-    ".html": Format("Standalone page", "aesop.viewer.standalone"),
+    ".html": Format("Standalone page", "aesop.player.standalone"),
     ".png": Format("Contact sheet", "aesop.render.sheet"),
     ".mp4": Format("Preview video", "aesop.render.preview"),
     **{

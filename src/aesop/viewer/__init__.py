@@ -1,1 +1,1 @@
-"""Shots in the browser: one WebGL player, in a standalone page and in the page that `aesop view` serves."""
+"""`aesop view`: the player with controls, and the server behind them."""

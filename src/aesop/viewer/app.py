@@ -15,14 +15,14 @@ from aiohttp.typedefs import Handler
 from aesop.errors import AesopError
 from aesop.io.readers import sources
 from aesop.model import Model
+from aesop.player.packet import figure_fields, pack, shot_fields
+from aesop.player.page import page
 from aesop.saving.formats import FORMATS
 from aesop.spec.limits import LONGEST_ACTION
 from aesop.viewer.direction import PLAN_NAME, Direction
 from aesop.viewer.downloads import exported, plan_file
 from aesop.viewer.guard import own_page_only
 from aesop.viewer.opened import ASPECTS, Opened
-from aesop.viewer.packet import figure_fields, pack, shot_fields
-from aesop.viewer.page import page
 
 MAX_UPLOAD_BYTES = 400 * 2**20
 KEPT_UPLOADS = 8  # a tab whose upload has been dropped sends it again
@@ -59,7 +59,7 @@ class _Routes:
             "max_upload_bytes": MAX_UPLOAD_BYTES,
             "plan_name": PLAN_NAME,
         }
-        text = page("director", setup, reach="'self'", styles=["controls.css"], controls="controls.html")
+        text = page("director", setup, reach="'self'", controls=Path(__file__).parent / "web")
         return web.Response(text=text, content_type="text/html", headers=_PAGE_HEADERS)
 
     async def open(self, request: web.Request) -> web.Response:

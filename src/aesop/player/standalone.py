@@ -6,8 +6,8 @@ from pathlib import Path
 
 from aesop.geometry.footage import Footage
 from aesop.io.exports.options import Options
-from aesop.viewer.packet import figure_fields, pack, shot_fields
-from aesop.viewer.page import page
+from aesop.player.packet import figure_fields, pack, shot_fields
+from aesop.player.page import page
 
 
 def write(shot: Footage, path: Path, options: Options) -> None:
