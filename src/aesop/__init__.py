@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from aesop.example import example_motion
     from aesop.geometry.body.motion import Motion
     from aesop.geometry.set import Set
-    from aesop.io.readers import read_motion
+    from aesop.io.readers import read_actors, read_motion
     from aesop.model import Model
     from aesop.progress import show_progress
     from aesop.saving.takes import write_contact_sheet
@@ -39,6 +39,7 @@ __all__ = [
     "Stream",
     "example_motion",
     "load",
+    "read_actors",
     "read_motion",
     "read_plan",
     "read_shot",
@@ -63,6 +64,7 @@ _HOMES = {
     "Shot": "shot",
     "Stream": "directing.stream",
     "example_motion": "example",
+    "read_actors": "io.readers",
     "read_motion": "io.readers",
     "read_plan": "spec.plan",
     "read_shot": "shot",

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypedDict, Unpack, cast
@@ -65,6 +66,14 @@ def read_motion(
     """
     options = Options(up=up, unit=unit, source_fps=source_fps, clip=clip, start=start, end=end, joint_map=joint_map)
     return inspect_motion(source, **options).motion
+
+
+def read_actors(*sources: MotionLike, names: Sequence[str] = (), **options: Unpack[Options]) -> list[Motion]:
+    """Every actor in these files or arrays, in one world."""
+    first = inspect_motion(sources[0], **options)
+    shared: Options = {**options, "up": first.up, "unit": first.motion.source.unit}
+    actors = [first.motion, *(inspect_motion(source, **shared).motion for source in sources[1:])]
+    return [replace(actor, name=name) for actor, name in zip(actors, names, strict=False)] + actors[len(names) :]
 
 
 def inspect_motion(source: MotionLike, **options: Unpack[Options]) -> Reading:
