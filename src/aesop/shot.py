@@ -20,9 +20,10 @@ class Shot(Footage):
         frames: int | None = Options.frames,
         height: int = Options.height,
         camera_only: bool = Options.camera_only,
+        preset: str | None = Options.preset,
     ) -> None:
         """Write the format that the suffix names; on any failure an existing file stays whole. See `Options`."""
-        save(self, Path(path), Options(space, sensor, frames, height, camera_only))
+        save(self, Path(path), Options(space, sensor, frames, height, camera_only, preset))
 
 
 def read_shot(path: str | PathLike[str]) -> Shot:

@@ -25,16 +25,16 @@ _PAGE_ASPECT = 1.5  # the shape that the number of columns aims for
 _STILL_GAP, _TAKE_GAP = 2, 18
 
 
-def write_contact_sheet(shots: Sequence[Footage], path: Path) -> None:
+def write_contact_sheet(shots: Sequence[Footage], path: Path, sensor: float = Options.sensor) -> None:
     """A PNG of takes with one actor and aspect. Each has its number from 1, its seed, stills and a plan view."""
     figure_of = cache(Figure)
-    strips = [_strip(number, shot, figure_of(shot.actor)) for number, shot in enumerate(shots, 1)]
+    strips = [_strip(number, shot, figure_of(shot.actor), sensor) for number, shot in enumerate(shots, 1)]
     height, width = strips[0].shape
     columns = np.clip(round(np.sqrt(_PAGE_ASPECT * len(strips) * height / width)), 1, len(strips))
     write_page(path, shots[0], strips, int(columns), _TAKE_GAP)
 
 
-def _strip(number: int, shot: Footage, figure: Figure) -> Array:
+def _strip(number: int, shot: Footage, figure: Figure, sensor: float) -> Array:
     width, height = size = cell_size(shot.aspect, _STILL_AREA)
     studio, frames = studio_for_stills(shot, size, figure), evenly(len(shot.actor), _STILLS).tolist()
     side, pitch = int(np.clip(height, *_PLAN_SIDES)), width + _STILL_GAP
@@ -45,6 +45,6 @@ def _strip(number: int, shot: Footage, figure: Figure) -> Array:
         strip[top : top + height, index * pitch : index * pitch + width] = studio.picture(view, frame)
     strip[:, -side:] = plan_picture(shot, studio, frames, (side, len(strip)))
 
-    lenses = focal_length_mm(shot.camera.fov_y[[0, -1]], Options.sensor, shot.aspect)
+    lenses = focal_length_mm(shot.camera.fov_y[[0, -1]], sensor, shot.aspect)
     lens = " to ".join(dict.fromkeys(f"{focal:.0f}" for focal in lenses))
     return labelled(strip, f"Take {number}" + ("" if shot.seed is None else f" · seed {shot.seed}"), f"{lens} mm")

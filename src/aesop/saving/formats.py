@@ -67,4 +67,4 @@ def save(shot: Footage, path: Path, options: Options) -> None:
     shot.check()
     write = getattr(import_module(found.module), found.function)
     with replacing(path) as scratch:
-        write(shot.spread(options.frames) if found.takes_frames else shot, scratch, options)
+        write(options.for_video_model(shot) if found.takes_frames else shot, scratch, options)

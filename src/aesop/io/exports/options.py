@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 
 from aesop.errors import AesopError
+from aesop.geometry.footage import Footage
 from aesop.geometry.lens import SENSOR_RANGE, USUAL_SENSOR
+from aesop.io.exports.presets import PRESETS
 
 SPACES = ("shot", "source")
 FRAMES_RANGE = (1, 10_000)
@@ -20,6 +22,7 @@ class Options:
     frames: int | None = None  # for video models: this many frames, spread from the first to the last
     height: int = 720  # of a video, in pixels
     camera_only: bool = False  # leave the mannequin out of GLB, USD and FBX
+    preset: str | None = None  # a video model in `PRESETS`, whose frames, rate, size and pose colours to write
 
     def __post_init__(self) -> None:
         if self.space not in SPACES:
@@ -30,6 +33,21 @@ class Options:
             raise AesopError(f"height must be even, as H.264 video requires, not {self.height}")
         if self.frames is not None:
             _check("frames", self.frames, Integral, FRAMES_RANGE, "a whole number")
+        if self.preset is not None:
+            self._check_preset(self.preset)
+
+    def for_video_model(self, shot: Footage) -> Footage:
+        """What the `.txt` and the videos through the lens show of a shot."""
+        return PRESETS[self.preset].fit(shot, self.frames) if self.preset else shot.spread(self.frames)
+
+    def _check_preset(self, name: str) -> None:
+        if name not in PRESETS:
+            raise AesopError(f"preset must be one of {', '.join(PRESETS)}, not {name!r}")
+        preset = PRESETS[name]
+        if self.height not in (Options.height, *preset.sides):
+            raise AesopError(f"the preset {name} sets the size of its videos, so height cannot be {self.height}")
+        if self.frames is not None and self.frames % preset.frame_step != 1:
+            raise AesopError(f"the preset {name} takes {preset.frame_step}n + 1 frames, not {self.frames}")
 
 
 def _check(name: str, value: float, kind: type, limits: tuple[int, int], meaning: str) -> None:
