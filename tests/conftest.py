@@ -1,6 +1,7 @@
 import os
 import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -31,3 +32,9 @@ def write_pulpmotion():
 def write_clip():
     """A function that writes a one-layer CLIP with random weights, as a Hugging Face repository holds it."""
     return runpy.run_path(str(Path(__file__).parent / "text" / "random_clip.py"))["write_clip"]
+
+
+@pytest.fixture(scope="session")
+def sets():
+    """Builders of small sets: `sets.room(4, 5)`, `corridor`, `doorway`, `pillar`, `box`, `joined` and `write_obj`."""
+    return SimpleNamespace(**runpy.run_path(str(Path(__file__).parent / "sets" / "builders.py")))

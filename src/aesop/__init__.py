@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from aesop.geometry.body.motion import Motion
     from aesop.geometry.set import Set
     from aesop.io.readers import read_actors, read_motion
+    from aesop.io.sets import read_set
     from aesop.model import Model
     from aesop.progress import show_progress
     from aesop.saving.takes import write_contact_sheet
@@ -42,6 +43,7 @@ __all__ = [
     "read_actors",
     "read_motion",
     "read_plan",
+    "read_set",
     "read_shot",
     "show_progress",
     "write_contact_sheet",
@@ -67,6 +69,7 @@ _HOMES = {
     "read_actors": "io.readers",
     "read_motion": "io.readers",
     "read_plan": "spec.plan",
+    "read_set": "io.sets",
     "read_shot": "shot",
     "show_progress": "progress",
     "write_contact_sheet": "saving.takes",
