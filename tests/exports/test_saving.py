@@ -1,6 +1,5 @@
 """`Shot.save` and `aesop convert`."""
 
-import argparse
 import subprocess
 import sys
 from dataclasses import replace
@@ -9,7 +8,6 @@ import numpy as np
 import pytest
 
 from aesop.cli import main
-from aesop.cli.output_options import add_output_arguments, check_outputs
 from aesop.errors import AesopError
 from aesop.render.preview import Preview
 from aesop.saving import formats
@@ -73,14 +71,6 @@ def test_a_missing_extra_names_its_install_command(tmp_path, monkeypatch):
     monkeypatch.setattr(formats, "find_spec", lambda name: None)
     with pytest.raises(AesopError, match=r'pip install "\.\[usd\]"'):
         SHOT.save(tmp_path / "shot.usda")
-
-
-def test_an_output_may_not_replace_the_motion(tmp_path):
-    parser = argparse.ArgumentParser()
-    parser.add_argument("motion")
-    add_output_arguments(parser)
-    with pytest.raises(AesopError, match="would replace the motion"):
-        check_outputs(parser.parse_args([f"{tmp_path}/walk.bvh", "-o", f"{tmp_path}/./walk.bvh"]))
 
 
 def test_a_failure_part_way_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):

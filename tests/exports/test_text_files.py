@@ -71,7 +71,7 @@ def test_chan_rows_are_frame_position_zxy_angles_and_vertical_view(tmp_path, spa
 
 @settings(max_examples=15)
 @given(count=st.none() | st.integers(2, 81), aspect=aspects, space=spaces)
-def test_cameractrl_rows_project_the_actor_where_the_shot_does(folder, count, aspect, space):
+def test_video_models_with_default_settings_see_the_actor_where_the_shot_does(folder, count, aspect, space):
     (shot := wandering_shot(aspect=aspect)).save(folder / "shot.txt", frames=count, space=space)
     rows = np.array([line.split(" ") for line in (folder / "shot.txt").read_text().splitlines()[1:]], float)
     assert rows.shape == (count or len(shot.actor), 19)
@@ -81,7 +81,9 @@ def test_cameractrl_rows_project_the_actor_where_the_shot_does(folder, count, as
         matrix = rows[frame, 7:].reshape(3, 4)
         seen = expected_in(shot, space)[0][frame] @ matrix[:, :3].T + matrix[:, 3]
         assert (seen[:, 2] > 0).all()
-        shares = seen[:, :2] / seen[:, 2:] * rows[frame, 1:3] + rows[frame, 3:5]
+        # The loaders scale a 1280×720 source until it covers their picture, here `aspect` by 1, and crop it.
+        source = np.array([1280, 720]) * max(aspect / 1280, 1 / 720)
+        shares = seen[:, :2] / seen[:, 2:] * rows[frame, 1:3] * source / (aspect, 1) + rows[frame, 3:5]
         np.testing.assert_allclose(shares, (1 + screen[frame] * (1, -1)) / 2, atol=1e-6)
 
 

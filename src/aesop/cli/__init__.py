@@ -1,6 +1,7 @@
 """The `aesop` command. Each subcommand is a module with `add_arguments` and `run`, imported only when it is named."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -26,6 +27,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the console cannot show must not stop the work
     words = list(sys.argv[1:] if argv is None else argv)
     parser = _Parser(prog="aesop", description="A cinematic camera for a human motion, from a sentence.")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)

@@ -14,6 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    check_outputs(args)
+    check_outputs(args, args.outputs, [args.shot])
     shot = read_shot(args.shot)
     save_outputs(shot if args.fps is None else shot.resampled(args.fps), args, args.outputs)

@@ -1,14 +1,20 @@
 """The options of every command that writes a shot."""
 
 import argparse
+import os
 import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import aesop
 from aesop.errors import AesopError
 from aesop.io.exports.options import SPACES, Options
 from aesop.io.exports.presets import PRESETS
 from aesop.saving.formats import FORMATS, format_for, save
 from aesop.shot import Shot
+from aesop.storage.atomic import writable_target
+
+_MODEL_FILES = ("config.json", "run.json", "*.safetensors", "*.onnx")
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,21 +57,49 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--camera-only", action="store_true", help="leave the mannequin out of GLB, USD and FBX")
 
 
-def check_outputs(args: argparse.Namespace, paths: list[Path] | None = None) -> None:
-    """Refuse what `save_outputs` could not do, before any slow work."""
-    options, paths = _options(args), paths or args.outputs
-    formats = [format_for(path) for path in paths]
-    for name in ("motion", "plan"):
-        if (read := getattr(args, name, None)) and Path(read).resolve() in [path.resolve() for path in paths]:
-            raise AesopError(f"{read}: this output would replace the {name} that is being read")
+def check_outputs(args: argparse.Namespace, outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
+    """Refuse, before any slow work, outputs that cannot be written or would replace an input or each other.
+
+    `outputs` is every file that the command will write and `inputs` every file that it reads. The files of a
+    `--model` are added here.
+    """
+    if "outputs" in args:
+        _check_formats(args)
+    read = {_identity(path): path for path in (*inputs, *_model_files(args))}
+    written: dict[object, Path] = {}
+    for path in outputs:
+        identity = _identity(writable_target(path))
+        if identity in read:
+            what = "a file that" if read[identity] == path else f"{read[identity]}, which"
+            raise AesopError(f"{path}: this output would replace {what} the command reads")
+        if identity in written:
+            raise AesopError(f"{written[identity]} and {path}: two outputs would go to one file")
+        written[identity] = path
+
+
+def _check_formats(args: argparse.Namespace) -> None:
+    options, formats = _options(args), [format_for(path) for path in args.outputs]
     if (options.frames or options.preset) and not any(found.takes_frames for found in formats):
         endings = ", ".join(ending for ending, found in FORMATS.items() if found.takes_frames)
         option = "--preset" if options.preset else "--frames"
         raise AesopError(f"{option} applies only to {endings}; --fps sets the rate of the other formats")
 
 
+def _model_files(args: argparse.Namespace) -> list[Path]:
+    folder = getattr(args, "model", None) or Path(aesop.__file__).with_name("weights")
+    return [path for pattern in _MODEL_FILES for path in folder.glob(pattern)]
+
+
+def _identity(path: Path) -> object:
+    """Equal for two names of one file, be they links or differ in a case that the disk ignores."""
+    if not path.exists():
+        return os.path.normcase(os.path.realpath(path))
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
 def save_outputs(shot: Shot, args: argparse.Namespace, paths: list[Path]) -> None:
-    for path in dict.fromkeys(paths):
+    for path in paths:
         save(shot, path, _options(args))
         print(f"wrote {path}")
     for note in PRESETS[args.preset].additions(shot, args.frames) if args.preset else ():

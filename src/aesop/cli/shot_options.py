@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -51,13 +52,15 @@ def add_shot_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--raw", action="store_true", help="skip the finish, which steadies and keeps the actor in view")
 
 
-def checked_request(args: argparse.Namespace) -> Request:
+def checked_request(args: argparse.Namespace, inputs: Sequence[Path] = ()) -> Request:
     """Faults in the request, or in the outputs, show before the model loads."""
     if (args.prompt is None) == (args.plan is None):
         raise AesopError('give either a camera prompt, such as "slow push in", or --plan')
     if args.takes is not None:
         check_range("takes", args.takes)
-    check_outputs(args, [path for number in range(1, (args.takes or 1) + 1) for path in _paths(args, number)])
+    outputs = [path for number in range(1, (args.takes or 1) + 1) for path in _paths(args, number)]
+    read = [*inputs, *filter(None, [args.plan]), *(Path(path) for path, _, _ in args.keep)]
+    check_outputs(args, [*outputs, _sheet_path(args)] if args.takes else outputs, read)
     plain = ("intensity", "seed", "aspect", "fps", "guidance", "raw", "lens", "sensor")
     return Request(
         read_plan(args.plan) if args.plan else args.prompt,
@@ -76,12 +79,16 @@ def shoot(actor: Motion | str, length: float, request: Request, args: argparse.N
             for note in shot.notes:
                 print(f"note: {f'take {number}: ' if args.takes else ''}{note}", file=sys.stderr)
     if args.takes:
-        write_contact_sheet(shots, sheet := take_path(args.outputs[0], "takes", "png"))
+        write_contact_sheet(shots, sheet := _sheet_path(args), sensor=args.sensor)
         print(f"wrote {sheet}")
 
 
 def _paths(args: argparse.Namespace, take: int) -> list[Path]:
-    return [take_path(path, take) if args.takes and path.name else path for path in args.outputs]
+    return [take_path(path, take) if args.takes else path for path in args.outputs]
+
+
+def _sheet_path(args: argparse.Namespace) -> Path:
+    return take_path(args.outputs[0], "takes", "png")
 
 
 def _pin(text: str) -> Pin:

@@ -1,6 +1,5 @@
 """Which writer a file name calls for. A writer is imported only when it is used."""
 
-import os
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -43,19 +42,18 @@ FORMATS = {
 }
 
 
-def format_for(path: Path) -> Format:
-    """The format that `path` names, if it can be written there. Nothing here is slow."""
+def ending_of(path: Path) -> str:
+    """The key of `FORMATS` that `path` ends in."""
     # The leading dot lets a bare "depth.mp4" mean what "shot.depth.mp4" does.
     endings = [ending for ending in FORMATS if path.suffix and f".{path.name.lower()}".endswith(ending)]
     if not endings:
         raise AesopError(f"{path}: the name must end in one of {', '.join(FORMATS)}")
-    if not path.parent.is_dir():
-        raise AesopError(f"{path}: the folder {path.parent} does not exist")
-    if path.is_dir():
-        raise AesopError(f"{path}: this is a folder")
-    if not os.access(path.parent, os.W_OK):
-        raise AesopError(f"{path}: the folder {path.parent} cannot be written to")
-    found = FORMATS[max(endings, key=len)]
+    return max(endings, key=len)
+
+
+def format_for(path: Path) -> Format:
+    """The format that `path` names, if it can be written with what is installed. Nothing here is slow."""
+    found = FORMATS[ending_of(path)]
     if found.needs and not find_spec(found.needs[0]):
         extra = found.needs[1]
         raise AesopError(f'{path}: this format needs the {extra} extra; in your clone, run pip install ".[{extra}]"')

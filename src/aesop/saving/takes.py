@@ -6,26 +6,26 @@ from pathlib import Path
 
 from aesop.errors import AesopError
 from aesop.geometry.footage import Footage
-from aesop.saving.formats import FORMATS, format_for
+from aesop.geometry.lens import USUAL_SENSOR
+from aesop.saving.formats import ending_of
 from aesop.spec.limits import check_range
 from aesop.storage.atomic import replacing
 
 
-def write_contact_sheet(shots: Sequence[Footage], path: str | PathLike[str]) -> None:
-    """One PNG with a few frames and the camera's path for each take."""
+def write_contact_sheet(shots: Sequence[Footage], path: str | PathLike[str], *, sensor: float = USUAL_SENSOR) -> None:
+    """One PNG with a few frames, the camera's path and the lens on `sensor` for each take."""
     from aesop.render import contact
 
     path = Path(path)
     if path.suffix.lower() != ".png":
         raise AesopError(f"{path}: the name of a contact sheet must end in .png")
-    format_for(path)
     check_range("takes", len(shots))
     with replacing(path) as scratch:
         contact.write_contact_sheet(shots, scratch)
 
 
 def take_path(path: Path, label: object, ending: str | None = None) -> Path:
-    """`shot.depth.mp4` to `shot-LABEL.depth.mp4`, or to another ending."""
-    name = f"take.{path.name}" if f".{path.name.lower()}" in FORMATS else path.name  # a bare "depth.mp4"
-    stem, _, own = name.partition(".")
-    return path.with_name(f"{stem}-{label}.{ending or own}")
+    """`shot.depth.mp4` to `shot-LABEL.depth.mp4`, or to another `ending`, which is given without its dot."""
+    length = len(ending_of(path)) - 1
+    stem, own = path.name[: -length - 1], path.name[-length:]
+    return path.with_name(f"{stem or 'take'}-{label}.{ending or own}")
