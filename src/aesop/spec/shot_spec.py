@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Literal, Self
 
 from aesop.errors import AesopError
+from aesop.geometry.body.events import EventKind
 from aesop.spec.typed import Typed
 
 FORMAT, VERSION = "aesop-spec", 1
@@ -17,9 +18,6 @@ MoveKind = Literal[
 ]  # fmt: skip
 Size = Literal[
     "extreme_close_up", "close_up", "medium_close_up", "medium", "medium_full", "full", "wide", "extreme_wide"
-]
-EventKind = Literal[
-    "start", "stop", "turn", "jump", "land", "kick", "punch", "sit", "rise", "crouch", "fall", "bow", "wave"
 ]
 Seconds = Annotated[float, 0, 900]
 
