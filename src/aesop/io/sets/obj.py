@@ -12,7 +12,7 @@ from aesop.errors import AesopError
 from aesop.geometry.arrays import Array
 from aesop.geometry.set import check_triangle_count
 
-_VERTEX = re.compile(r"\n[ \t]*v[ \t]([^\n#]*)")
+_VERTEX = re.compile(r"\n[ \t]*(v[ \t][^\n#]*)")
 _FACE = re.compile(r"\n[ \t]*f[ \t]([^\n#]*)")
 _STATEMENT = re.compile(r"\n[ \t]*([vf])[ \t]")
 _TEXTURE_AND_NORMAL = re.compile(r"/\S*")
@@ -26,7 +26,7 @@ def read_obj(path: Path) -> tuple[Array, Array]:
     if not (faces and points):
         raise AesopError("it holds no faces, or is not an OBJ file")
     try:
-        vertices = np.loadtxt(points, usecols=(0, 1, 2), ndmin=2)
+        vertices = np.loadtxt(points, usecols=(1, 2, 3), ndmin=2)
     except ValueError:
         raise AesopError("it is cut or damaged: a vertex is not three numbers") from None
     corners, sizes = _corners(faces)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from aesop.geometry.body import skeleton as sk
-from aesop.geometry.body.contact import ANKLES
+from aesop.geometry.body.contact import ANKLES, BALLS
 from aesop.geometry.body.events.finds import Find, after, before, highest
 from aesop.geometry.body.kinematics import Kinematics
 from aesop.geometry.body.spans import spans
@@ -15,8 +15,8 @@ _OFF_THE_GROUND = 0.03
 _HOP, _LEAP, _HIGH_JUMP = 0.055, 0.2, 0.5  # heights of the body's lowest point; a runner must reach the second
 _LIFT, _RUNNERS_LIFT = 0.12, 0.19  # of the pelvis
 _STRIDE_SPEED, _STRIDE_SWING = 1.0, 0.3  # over the ground, and how far the feet pass one another
-_PULL = 3.0  # m/s² downwards; well under gravity, since animators and wrong frame rates both slow a jump
-_DROP_SPEED = 1.8
+_PULL = 2.0  # m/s² downwards; well under gravity, since animators and wrong frame rates both slow a jump
+_DROP_SPEED, _AT_REST = 1.8, 0.3
 _ON_FEET = 0.45  # of the pelvis over the lowest point
 
 
@@ -27,6 +27,7 @@ def jumps(body: Kinematics) -> Iterator[Find]:
     ground = body.near(body.near(lowest, reach).min(axis=-1), reach).max(axis=-1)
     climb = body.rate(height)
     dropping = np.maximum(climb, body.rate(lowest)) < -_DROP_SPEED / 2
+    resting = np.linalg.norm(body.rate(body.joints[:, BALLS]), axis=-1).min(axis=1) < _AT_REST
     pull = -body.rate(climb)
     for start, stop in spans((lowest - ground > _OFF_THE_GROUND) | dropping, 0.12 * fps):
         air = slice(start, stop)
@@ -37,8 +38,10 @@ def jumps(body: Kinematics) -> Iterator[Find]:
             is_high = clearance > _LEAP and lift > _RUNNERS_LIFT
         else:
             is_high = (lowest - ground)[air].max() > _HOP or climb[air].min() < -_DROP_SPEED
-        leaves_feet = (height - lowest)[before(start, 0.2 * fps)].max() > _ON_FEET
-        if is_high and lift > _LIFT and pull[air].max() > _PULL and leaves_feet and lowest[apex] > _OFF_THE_GROUND:
+        on_feet = min((height - lowest)[near].max() for near in (before(start, 3), after(stop - 1, 3))) > _ON_FEET
+        # Stepping over something, or down from it, leaves one foot at rest for a while.
+        is_held = (resting[air].sum() > 0.4 * (stop - start)) and body.speed[apex] > _AT_REST
+        if is_high and lift > _LIFT and pull[air].max() > _PULL and on_feet and not is_held:
             yield Find(start - 1, apex, stop, clearance / _HIGH_JUMP)
 
 

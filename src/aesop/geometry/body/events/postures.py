@@ -6,13 +6,13 @@ import numpy as np
 
 from aesop.geometry.arrays import Array
 from aesop.geometry.body import skeleton as sk
-from aesop.geometry.body.contact import ANKLES
+from aesop.geometry.body.contact import ANKLES, GROUND_AXES, KNEES
 from aesop.geometry.body.events.finds import Find, after, before, bridged, first, highest, last
 from aesop.geometry.body.kinematics import WRISTS, Kinematics
 from aesop.geometry.body.spans import lasting, spans
 
 # Heights of the pelvis.
-_STANDING, _HIGH_SEAT, _CROUCHED, _SQUATTING, _ON_THE_FLOOR = 0.78, 0.82, 0.68, 0.42, 0.27
+_STANDING, _HIGH_SEAT, _CROUCHED, _SQUATTING, _ON_THE_FLOOR = 0.78, 0.82, 0.7, 0.42, 0.27
 _SETTLED = 0.03
 _SEATED_THIGH, _CROUCHED_THIGH = np.radians([45, 35])
 _SEAT_BEHIND_FEET = 0.13
@@ -26,14 +26,14 @@ def sits(body: Kinematics) -> Iterator[Find]:
     height = _hip_height(body)
     for start, stop in bridged(_seated(body), body.fps):
         found = _lowering(height, start, stop, body.fps)
-        if found.strength > 0.12 and not _has_fallen(body, start):
+        if start > 0 and found.strength > 0.12 and not _has_fallen(body, start):
             yield found
 
 
 def crouches(body: Kinematics) -> Iterator[Find]:
     """Getting low over the feet, other than to jump, sit, lie down or fall."""
     height, fps = _hip_height(body), body.fps
-    other = _seated(body) | _down(body) | (body.flight - body.near(body.flight, 0.6).min(axis=-1) > 0.12)
+    other = _seated(body) | _down(body) | (body.flight - body.near(body.flight, 0.6).min(axis=-1) > 0.15)
     for start, stop in bridged((height < _CROUCHED) & (body.thigh_angle > _CROUCHED_THIGH), 0.2 * fps):
         found = _lowering(height, start, stop, fps)
         passing = other[max(start - round(0.2 * fps), 0) : found.peak + round(0.7 * fps)].any()
@@ -45,8 +45,8 @@ def falls(body: Kinematics) -> Iterator[Find]:
     """Going down fast from the feet, and staying down for a moment."""
     fps, chest = body.fps, body.heights[:, sk.SPINE2]
     for start, stop in bridged(_down(body), 0.3 * fps):
-        if (stop - start > 0.5 * fps or stop == len(chest)) and _has_fallen(body, start):
-            approach, landing = before(start, 1.5 * fps), after(start, 0.5 * fps)
+        if (stop - start > 0.7 * fps or stop == len(chest)) and _has_fallen(body, start):
+            approach, landing = before(start, 1.5 * fps), after(start, 0.8 * fps)
             impact = first(chest[landing] < chest[landing].min() + 2 * _SETTLED, landing)
             leaves = last(chest[approach] > chest[approach].max() - 3 * _SETTLED, approach)
             yield Find(leaves, impact, impact + 0.4 * fps, _falling_speed(body, start) / _HARD_FALL)
@@ -89,7 +89,7 @@ def bows(body: Kinematics) -> Iterator[Find]:
             and body.heights[bent][:, WRISTS].min() > _HAND_ON_FLOOR
             and body.arms[peak, :, 2].max() < 0.25
             and body.speed[bent].mean() < 0.3
-            and np.ptp(body.heights[bent][:, ANKLES]) < 0.15
+            and np.ptp(body.heights[bent][:, ANKLES]) < 0.25
             and np.ptp(body.heading[bent]) < 0.6
         ):
             yield Find(start - 0.2 * fps, peak, stop + 0.2 * fps, lean[peak] / _DEEP_BOW)
@@ -105,7 +105,10 @@ def _seated(body: Kinematics) -> Array:
     height = _hip_height(body)
     behind = body.pose[:, ANKLES, 2].mean(axis=1) - body.pose[:, sk.SPINE1, 2]
     on_seat = (height < _HIGH_SEAT) & (behind > _SEAT_BEHIND_FEET * np.where(height < _SQUATTING, 2, 1))
-    posed = (on_seat | (height < _ON_THE_FLOOR)) & (body.thigh_angle > _SEATED_THIGH) & (body.lean < _PRONE)
+    posed = (on_seat | ((height < _ON_THE_FLOOR) & ~_squatting(body))) & (body.thigh_angle > _SEATED_THIGH)
+    on_a_rung = (body.flight > 0.08) & (body.thigh_angle > 0.7 * _SEATED_THIGH) & (body.pelvis_height > _STANDING)
+    posed |= lasting(on_a_rung & (body.speed < 0.15), 1.5 * body.fps)
+    posed &= body.lean < _PRONE
     still = (body.speed < 0.25) & (np.abs(body.average(body.rate(body.pelvis_height), 0.08)) < 0.12)
     seated = np.zeros_like(posed)
     for start, stop in spans(posed):
@@ -115,16 +118,23 @@ def _seated(body: Kinematics) -> Array:
 
 def _down(body: Kinematics) -> Array:
     over_lowest = body.heights[:, sk.SPINE2] - body.flight
-    return (_hip_height(body) < _FALLEN_PELVIS) & (over_lowest < _FALLEN_CHEST) & (body.flight < 0.3)
+    return (_hip_height(body) < _FALLEN_PELVIS) & (over_lowest < _FALLEN_CHEST) & ~_squatting(body)
+
+
+def _squatting(body: Kinematics) -> Array:
+    """Whether the feet are under the trunk, and a knee is up."""
+    offset = body.pose[:, ANKLES].mean(axis=1) - body.pose[:, sk.SPINE2]
+    is_over_feet = np.linalg.norm(offset[:, GROUND_AXES], axis=-1) < 0.22
+    return is_over_feet & (body.pose[:, KNEES, 1].max(axis=1) > -0.1)
 
 
 def _falling_speed(body: Kinematics, frame: int) -> float:
-    chest = body.heights[max(frame - round(0.7 * body.fps), 0) : frame + round(0.3 * body.fps), sk.SPINE2]
+    chest = body.heights[max(frame - round(0.7 * body.fps), 0) : frame + round(0.6 * body.fps), sk.SPINE2]
     return float((chest[:-3] - chest[3:]).max(initial=0)) * body.fps / 3
 
 
 def _has_fallen(body: Kinematics, frame: int) -> bool:
-    lands = body.pelvis_height[after(frame, 0.5 * body.fps)].min() < _FALLEN_PELVIS
+    lands = _hip_height(body)[after(frame, 0.5 * body.fps)].min() < _FALLEN_PELVIS
     was_up = body.pelvis_height[before(frame, 2 * body.fps)].max() > _CROUCHED - 0.1
     return lands and was_up and _falling_speed(body, frame) > _FALL_SPEED
 

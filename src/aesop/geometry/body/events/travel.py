@@ -54,6 +54,9 @@ def turns(body: Kinematics) -> Iterator[Find]:
 def _journeys(body: Kinematics) -> tuple[Array, list[tuple[int, int]]]:
     """A (T,) speed and the stretches of travel; or, for an actor who never travels, of lively movement."""
     path, gap = body.joints[:, sk.PELVIS, GROUND_AXES], _PAUSE * body.fps
+    # The ground that is covered in toppling over counts for little.
+    weights = np.where((body.lean < _LEVEL_TRUNK / 2) | (body.rate(body.pelvis_height) > -_AT_REST), 1.0, 0.3)
+    path = (body.rate(path) * weights[:, None]).cumsum(axis=0) / body.fps
     journeys = [
         (start, stop)
         for start, stop in bridged(body.speed > _AT_REST, gap)
