@@ -79,9 +79,11 @@ _HOMES = {
 
 def load(folder: str | PathLike[str] | None = None, device: str = "cpu") -> "Model":
     """The shipped model, or the one in a run's folder."""
-    from aesop.model import SHIPPED, Model
+    from aesop.generation.architecture import SHIPPED
+    from aesop.loading import open_networks
+    from aesop.model import Model
 
-    return Model(SHIPPED if folder is None else Path(folder), device)
+    return Model(open_networks(SHIPPED if folder is None else Path(folder), device))
 
 
 def __getattr__(name: str) -> Any:

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Unpack
 
-from aesop.directing.asks import Asking, ask_for
+from aesop.directing.asks import Asking, answer_all, ask_for
 from aesop.directing.draft import Draft
 from aesop.directing.request import Request, ShotOptions, action_seconds
 from aesop.directing.scenes import Scene, lay_out
@@ -14,8 +13,8 @@ from aesop.directing.stream import Stream
 from aesop.directing.subject import Subject
 from aesop.errors import AesopError
 from aesop.generation.actors import Performance, perform
-from aesop.generation.cameras import answer_all, encode_actor
-from aesop.generation.parts import Parts
+from aesop.generation.cameras import encode_actor
+from aesop.generation.networks import Networks
 from aesop.generation.rig import Rig
 from aesop.geometry.arrays import Array
 from aesop.geometry.body.motion import FPS, Motion
@@ -24,13 +23,12 @@ from aesop.shot import Shot
 from aesop.spec.beat import Beat
 from aesop.spec.limits import USUAL_ACTION, check_length, check_prompt, check_range
 
-SHIPPED = Path(__file__).parent / "weights"
 _REMEMBERED_ACTORS = 4  # so that trying another camera repeats no other work
 
 
 class Model:
-    def __init__(self, folder: Path = SHIPPED, device: str = "cpu") -> None:
-        self.parts = Parts(folder, device)
+    def __init__(self, networks: Networks) -> None:
+        self.networks = networks
         self._performance = lru_cache(_REMEMBERED_ACTORS)(self._perform_one)
 
     def camera(self, motion: Motion, prompt: str | Sequence[Beat], **options: Unpack[ShotOptions]) -> Shot:
@@ -104,19 +102,19 @@ class Model:
         for name, value in (("fps", fps), ("seconds", seconds), ("floor", floor or 0)):
             check_range(name, value)
         return Stream(
-            self.parts, self._guided(Request(prompt, intensity, seed, aspect, fps, lens=lens)), seconds, floor
+            self.networks, self._guided(Request(prompt, intensity, seed, aspect, fps, lens=lens)), seconds, floor
         )
 
     def perform(self, actions: Sequence[str], seconds: Sequence[float], seeds: Sequence[int]) -> list[Performance]:
         """Actors alone, in batches, for `draft`."""
-        return perform(self.parts, actions, seconds, seeds, FPS)
+        return perform(self.networks, actions, seconds, seeds, FPS)
 
     def draft(self, jobs: Sequence[tuple[Motion, Request]]) -> list[Draft]:
         """Sample many requests in batches. Each draft gives its shot with the finish or without."""
-        config, drafts = self.parts.config, []
+        config, drafts = self.networks.config, []
         askings: dict[Scene, Asking] = {}
         rigs: dict[Scene, list[Rig]] = {}
-        read = self.parts.read if config.reader else None
+        read = self.networks.read if config.reader else None
         subject_of, latents_of = cache(self._subject), cache(self._latents)
         for motion, request in jobs:
             subject, request = subject_of(motion, request.fps or motion.fps), self._guided(request)
@@ -124,22 +122,22 @@ class Model:
             drafts.append(Draft(request, subject, scenes, rigs, config.name, read is not None))
             askings |= {s: ask_for(s, subject, human, config.stride, request) for s in scenes if not s.kept}
         moves = sum(len(scene.stretches) for scene in askings)
-        rigs.update(zip(askings, answer_all(self.parts, list(askings.values()), moves), strict=True))
+        rigs.update(zip(askings, answer_all(self.networks, list(askings.values()), moves), strict=True))
         return drafts
 
     def _perform_one(self, action: str, seconds: float, seed: int, fps: float) -> Performance:
-        return perform(self.parts, [action], [seconds], [seed], fps)[0]
+        return perform(self.networks, [action], [seconds], [seed], fps)[0]
 
     def _subject(self, motion: Motion, fps: float) -> Subject:
         check_length(motion.seconds, fps)
-        return Subject(motion.resampled(fps), resizes=self.parts.config.codec == "rig")
+        return Subject(motion.resampled(fps), resizes=self.networks.config.codec == "rig")
 
     def _latents(self, subject: Subject) -> Array:
         actor = subject.actor
-        return actor.latents if isinstance(actor, Performance) else encode_actor(self.parts, subject.seen)
+        return actor.latents if isinstance(actor, Performance) else encode_actor(self.networks, subject.seen)
 
     def _guided(self, request: Request) -> Request:
-        usual = self.parts.config.camera_sampler.guidance
+        usual = self.networks.config.camera_sampler.guidance
         return replace(request, guidance=float(usual if request.guidance is None else request.guidance))
 
 

@@ -11,13 +11,13 @@ import torch
 from aesop.cli import main
 from aesop.errors import AesopError
 from aesop.generation.config import write_config
-from aesop.generation.parts import Parts
 from aesop.research.corpus.build import build
 from aesop.research.corpus.dataset import Dataset, write_rows
 from aesop.research.evaluation.evaluators import Evaluators
 from aesop.research.evaluation.settings import SECTIONS
 from aesop.research.evaluation.summary import summarise
 from aesop.research.evaluation.tables import TABLES
+from aesop.research.networks.torch_networks import TorchNetworks
 from aesop.research.training.presets import PRESETS
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -70,7 +70,7 @@ def test_a_paper_model_on_pulpmotion_gets_the_papers_tables_from_stored_text(wri
     write_config(tmp_path, replace(paper, **flows, **samplers))
     torch.manual_seed(0)
     for name in ("human_autoencoder", "camera_autoencoder", *flows):
-        Parts(tmp_path).save(name, Parts(tmp_path).untrained(name))
+        TorchNetworks(tmp_path).save(name, TorchNetworks(tmp_path).untrained(name))
     report = evaluate(
         data.folder, tmp_path / "report.json", "--model", str(tmp_path), "--shots", "all", "--repeats", "1"
     )

@@ -1,13 +1,16 @@
-from dataclasses import replace
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aesop.research.networks.autoencoder import Autoencoder, AutoencoderConfig
-from aesop.research.networks.flow import Conditions, Flow, FlowConfig
-from aesop.research.networks.sampler import SamplerConfig, noise_level, sample
+from aesop.generation.config import AutoencoderConfig, FlowConfig, SamplerConfig
+from aesop.generation.sampler import noise_level, sample
+from aesop.research.networks.autoencoder import Autoencoder
+from aesop.research.networks.flow import Flow
+from aesop.research.networks.torch_networks import TorchGraph, TorchNetworks
 from aesop.research.networks.whitening import Whitening
 
 CONFIG = FlowConfig(layers=2, width=32, heads=2, dropout=0, attends_human=True, cued=True)
@@ -25,11 +28,12 @@ def conditions(batch=1, tokens=6):
     generator = torch.Generator().manual_seed(1)
     cues, text, human = (torch.randn(1, *shape, generator=generator) for shape in ((tokens, 3), (4, 5), (tokens, 7)))
     rows = (torch.ones(1, tokens, dtype=bool), torch.ones(1, tokens), cues, text, torch.ones(1, 4, dtype=bool), human)
-    return Conditions(*(each.repeat_interleave(batch, dim=0) for each in rows))
+    names = ("valid", "intensity", "cues", "text", "text_valid", "human")
+    return {name: each.repeat_interleave(batch, dim=0) for name, each in zip(names, rows, strict=True)}
 
 
 def velocity(flow, noisy, given):
-    return flow(noisy, torch.full((1, 1), 0.7), flow.prepare(given))
+    return flow(noisy, torch.full((1, 1), 0.7), **flow.prepare(**given))
 
 
 @pytest.mark.parametrize("strength", [1.0, 0.4, 0.0])
@@ -70,29 +74,32 @@ def test_the_camera_decoder_reads_the_human_latent_but_never_trains_it():
     assert not torch.allclose(decoded, network.decode(torch.zeros(1, 2, 3), 2 * human))
 
 
-def test_padding_and_limited_look_ahead_hide_later_tokens():
+def test_padding_hides_later_tokens():
     flow, noisy, given = scrambled(Flow(CONFIG, 4, 5, 7, 3)), torch.randn(1, 6, 4), conditions()
     other = torch.cat([noisy[:, :4], torch.randn(1, 2, 4)], dim=1)
     assert not torch.allclose(velocity(flow, noisy, given)[:, :4], velocity(flow, other, given)[:, :4])
-    for hidden in (replace(given, valid=torch.arange(6)[None] < 4), replace(given, look_ahead=0)):
-        torch.testing.assert_close(velocity(flow, noisy, hidden)[:, :4], velocity(flow, other, hidden)[:, :4])
+    padded = given | {"valid": torch.arange(6)[None] < 4}
+    torch.testing.assert_close(velocity(flow, noisy, padded)[:, :4], velocity(flow, other, padded)[:, :4])
 
 
 def test_the_intensity_mlp_starts_silent_and_stays_silent_at_one():
-    flow, given = Flow(CONFIG, 4, 5, 7, 3), conditions()
-    strong = replace(given, intensity=given.intensity * 2)
+    def condition(intensity):
+        return flow.prepare(**conditions() | {"intensity": intensity and torch.full((1, 1), intensity)})["condition"]
+
+    flow = Flow(CONFIG, 4, 5, 7, 3)
     assert all(name.endswith("weight") for name, _ in flow.intensity.named_parameters())
-    assert torch.equal(flow.prepare(strong).condition, flow.prepare(given).condition)
+    assert torch.equal(condition(2.0), condition(1.0))
     scrambled(flow)
-    assert not torch.equal(flow.prepare(strong).condition, flow.prepare(given).condition)
-    assert torch.equal(flow.prepare(replace(given, intensity=None)).condition, flow.prepare(given).condition)
+    assert not torch.equal(condition(2.0), condition(1.0))
+    assert torch.equal(condition(None), condition(1.0))
 
 
 def test_one_guided_step_is_the_papers_formula():
-    flow, noise = scrambled(Flow(CONFIG, 4, 5, 7, 3)), torch.randn(1, 6, 4)
-    both = replace(conditions(2), text_valid=torch.tensor([[True] * 4, [False] * 4]))
-    told, untold = flow(noise.repeat(2, 1, 1), torch.ones(1, 1), flow.prepare(both))
-    torch.testing.assert_close(
-        sample(flow, noise, both, SamplerConfig(1, 1.5)), noise - (untold + 1.5 * (told - untold))
-    )
-    assert noise_level(torch.tensor([0, 0.5, 1])).tolist() == pytest.approx([0, 2.5 / 3, 1])
+    flow, noise, tensors = scrambled(Flow(CONFIG, 4, 5, 7, 3)), torch.randn(1, 6, 4), TorchNetworks().tensors
+    both = conditions(2) | {"text_valid": torch.tensor([[True] * 4, [False] * 4])}
+    told, untold = flow(noise.repeat(2, 1, 1), torch.ones(1, 1), **flow.prepare(**both)).detach()
+    networks = SimpleNamespace(graph=lambda _name, method="forward": TorchGraph(getattr(flow, method), tensors))
+    arrays = {name: each.numpy() for name, each in both.items()}
+    stepped = sample(networks, "camera_flow", noise.numpy(), arrays, SamplerConfig(1, 1.5))
+    np.testing.assert_allclose(stepped, noise - (untold + 1.5 * (told - untold)), atol=1e-5)
+    assert noise_level(np.array([0, 0.5, 1])) == pytest.approx([0, 2.5 / 3, 1])

@@ -1,8 +1,8 @@
 import pytest
 
-from aesop.spec.text.encoder import TextEncoder
+from aesop.spec.text.encoder import load_minilm
 
 
 @pytest.fixture(scope="session")
 def encoder():
-    return TextEncoder()
+    return load_minilm()

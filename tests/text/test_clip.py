@@ -6,7 +6,7 @@ import torch
 from safetensors.torch import load_file
 
 from aesop.errors import AesopError
-from aesop.spec.text.loading import load_encoder
+from aesop.research.text.loading import load_encoder
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import pytest
 
 import aesop
 from aesop.errors import AesopError
-from aesop.generation import parts
-from aesop.spec.text.cache import cached_features
+from aesop.generation import networks
+from aesop.research.text.cache import cached_features
 from aesop.spec.text.encoder import MAX_TOKENS
 
 
@@ -55,11 +55,11 @@ def test_the_cache_encodes_each_text_once(encoder, tmp_path, monkeypatch):
 
 
 def test_a_model_remembers_recent_prompts_up_to_a_limit(encoder, monkeypatch):
-    monkeypatch.setattr(parts, "_REMEMBERED_TEXTS", 2)
+    monkeypatch.setattr(networks, "_REMEMBERED_TEXTS", 2)
     encode, asked = encoder.encode, []
     monkeypatch.setattr(encoder, "encode", lambda texts: asked.extend(texts) or encode(texts))
-    shipped = aesop.load().parts
-    shipped.text_encoder, shipped.known_text = encoder, {"known": np.ones((3, 384))}
+    shipped = aesop.load().networks
+    shipped.known_text = {"known": np.ones((3, 384))}
     for texts in (["pan", "known", "pan"], ["tilt"], ["pan"], ["zoom"], ["pan", "tilt"]):
         assert len(shipped.text_features(texts)) == len(texts)
     assert asked == ["pan", "tilt", "zoom", "tilt"]

@@ -5,9 +5,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from aesop.generation.config import ReaderConfig
 from aesop.generation.labels import AXES, FACETS, MAX_PARTS, OPEN, ShotLabels
 from aesop.research.corpus.briefs import random_brief
-from aesop.research.networks.reader import PromptReader, ReaderConfig
+from aesop.research.networks.reader import PromptReader
 from aesop.research.training.loop import fit
 from aesop.research.training.reader import reader_task
 from aesop.research.training.schedule import Schedule
@@ -64,4 +65,4 @@ def test_training_teaches_captions_and_descriptions(encoder, tmp_path):
     before = loss_fn(0, np.random.default_rng(0)).item()
     fit(reader, loss_fn, Schedule(steps=50, batch=6, lr=1e-2), tmp_path / "reader.safetensors")
     assert loss_fn(0, np.random.default_rng(0)).item() < before / 2
-    assert isinstance(reader.read(torch.from_numpy(encoder.encode(["pan left"])[0])), ShotLabels)
+    assert reader.logits(torch.from_numpy(encoder.encode(["pan left"])[0]))["claims"].isfinite().all()

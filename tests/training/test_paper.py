@@ -8,19 +8,19 @@ import torch
 import aesop
 from aesop.cli import main
 from aesop.generation.config import write_config
-from aesop.generation.parts import Parts
+from aesop.research.networks.torch_networks import TorchNetworks
 from aesop.research.pairs.store import PairStore
+from aesop.research.text.loading import load_encoder
 from aesop.research.training.examples import ShotEncoder
 from aesop.research.training.presets import PRESETS
 from aesop.research.training.stages import PHASES
 from aesop.spec.text import CLIP, files
-from aesop.spec.text.loading import load_encoder
 
 
 def test_the_flows_have_the_reported_sizes(tmp_path):
     write_config(tmp_path, PRESETS["paper"].model)
     with torch.device("meta"):
-        flows = [Parts(tmp_path, "meta").untrained(name) for name in ("human_flow", "camera_flow")]
+        flows = [TorchNetworks(tmp_path, "meta").untrained(name) for name in ("human_flow", "camera_flow")]
     sizes = [sum(weight.numel() for weight in flow.parameters()) for flow in flows]
     assert sizes == pytest.approx([71.9e6, 84.5e6], abs=0.08e6)
 

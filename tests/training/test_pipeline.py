@@ -36,7 +36,7 @@ def test_training_again_redoes_only_what_is_missing_and_ends_the_same(folder, tm
 def test_another_text_encoder_serves_training_and_generation(tiny, tmp_path, write_clip):
     assert main(tiny(tmp_path / "run", "--text-encoder", str(write_clip(tmp_path / "clip")), "--steps", "2")) == 0
     model = aesop.load(tmp_path / "run")
-    assert model.parts.config.text_width == 16 and len(model.generate("walks", "pushes in", seconds=1).camera) == 25
+    assert model.networks.config.text_width == 16 and len(model.generate("walks", "pushes in", seconds=1).camera) == 25
 
 
 def test_evaluate_reports_with_and_without_the_finish(folder, tmp_path):

@@ -86,7 +86,7 @@ def test_a_run_of_the_first_release_resumes(folder, tiny, tmp_path):
 def test_a_run_keeps_the_preset_that_it_began_with(folder, tmp_path, name):
     as_of_the_first_release(folder / "run" / "run.json", name, tmp_path)
     run = Run(Dataset(folder / "data"), preset_for(Recipe(name), tmp_path), tmp_path)
-    assert run.parts.config.text_width == 384 and run.parts.config.camera_flow.noise_waves == 16
+    assert run.networks.config.text_width == 384 and run.networks.config.camera_flow.noise_waves == 16
     assert (run.preset == Recipe(name).make()) == (name == "compact")
 
 

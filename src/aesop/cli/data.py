@@ -39,19 +39,20 @@ def _build(args: argparse.Namespace) -> None:
         raise AesopError(f"--shots must be 0 or from 1 to 1000, not {args.shots:g}")
     shipped = cache(aesop.load)  # only a shot file with a prompt needs it
     options = {name: getattr(args, name) for name in ("shots", "shakes", "described", "splits", "seed")}
-    print(summary(build(args.source, args.output, read=lambda prompt: shipped().parts.read(prompt), **options)))
+    print(summary(build(args.source, args.output, read=lambda prompt: shipped().networks.read(prompt), **options)))
     print(f"`aesop data pairs {args.output}` counts the direction and intensity pairs that training will make.")
 
 
 def _pairs(args: argparse.Namespace) -> None:
-    import aesop
+    from aesop.generation.architecture import SHIPPED
     from aesop.research.corpus.dataset import Dataset
+    from aesop.research.networks.torch_networks import TorchNetworks
     from aesop.research.pairs.selection import Selection, describe
     from aesop.research.training.examples import ShotEncoder
     from aesop.research.training.presets import PRESETS
 
-    data = Dataset(args.data)
-    selection = Selection(data, PRESETS[args.preset].pairs, ShotEncoder(aesop.load(args.model).parts, data).reconstruct)
+    data, networks = Dataset(args.data), TorchNetworks(args.model or SHIPPED)
+    selection = Selection(data, PRESETS[args.preset].pairs, ShotEncoder(networks, data).reconstruct)
     for _ in selection:
         pass
     print(describe(selection.report()))

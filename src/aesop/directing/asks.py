@@ -8,12 +8,15 @@ import numpy as np
 from aesop.directing.request import Request
 from aesop.directing.scenes import Scene, fixed_fov
 from aesop.directing.subject import Subject
+from aesop.generation.cameras import Query, propose
 from aesop.generation.labels import OPEN, ShotLabels
+from aesop.generation.networks import Networks
 from aesop.generation.rig import Rig, log_focal, rig_to_camera
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import Array
 from aesop.geometry.body.motion import FPS
 from aesop.geometry.camera import Camera
+from aesop.progress import optional_bar
 from aesop.solving.moves import on_lens, spread_over
 
 _ROAMING = 0.8  # metres from the middle of the path
@@ -29,7 +32,7 @@ class Ask:
     human: Array  # latents, from the token that holds the track's first frame
     prompt: str
     brief: ShotLabels
-    intensity: float | Array  # or one for each token
+    intensity: float
     number: int  # of the beat, which has its own noise
     request: Request
     after: Rig | None = None  # a known token of this rig's last pose and traits comes first
@@ -40,7 +43,6 @@ class Ask:
 @dataclass(frozen=True, eq=False)
 class Answer:
     rig: Rig  # at the networks' rate, and no longer than their longest clip
-    latents: Array
 
 
 Asking = Generator[list[Ask], list[Answer], list[Rig]]
@@ -85,3 +87,39 @@ def _pinned(scene: Scene, subject: Subject, rig: Rig) -> tuple[Camera, Array]:
     at = np.linspace(0, len(track) - 1, seen.stop - seen.start).round().astype(int)
     cued = scene.pins.frames[np.linspace(0, len(scene.pins.frames) - 1, _CUED_PINS).astype(int)]
     return rig_to_camera(scene.pins.met_by(rig, track), track)[at], np.searchsorted(at, cued).clip(max=len(at) - 1)
+
+
+def answer(networks: Networks, asks: list[Ask]) -> list[Answer]:
+    queries = [
+        Query(
+            *(ask.track.part(ask.span), ask.human[ask.span.start // networks.config.stride :], ask.prompt, ask.brief),
+            *(
+                ask.intensity,
+                ask.request.seed,
+                ask.number,
+                ask.request.ratio,
+                ask.request.guidance,
+                fixed_fov(ask.request),
+            ),
+        )
+        for ask in asks
+    ]
+    return [Answer(rig) for rig in propose(networks, queries)]
+
+
+def answer_all(networks: Networks, askings: list[Asking], moves: int) -> list[list[Rig]]:
+    """Run the askings, which make `moves` rigs in all, side by side to their ends."""
+    results: dict[int, list[Rig]] = {}
+    waiting = {index: next(asking) for index, asking in enumerate(askings)}
+    with optional_bar("directing", moves) as advance:
+        while waiting:
+            answers = iter(answer(networks, [ask for asks in waiting.values() for ask in asks]))
+            for index, asks in list(waiting.items()):
+                if not asks[0].pinned:
+                    advance("")
+                try:
+                    waiting[index] = askings[index].send([next(answers) for _ in asks])
+                except StopIteration as end:
+                    results[index] = end.value
+                    del waiting[index]
+    return [results[index] for index in range(len(askings))]

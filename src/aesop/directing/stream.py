@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aesop.directing.asks import Ask, played
+from aesop.directing.asks import Ask, answer, played
 from aesop.directing.continuity import carried_on
 from aesop.directing.reading import Reading
 from aesop.directing.request import Request
 from aesop.directing.scenes import fixed_fov
 from aesop.directing.subject import Subject
 from aesop.errors import AesopError
-from aesop.generation.cameras import answer, encode_actor
+from aesop.generation.cameras import encode_actor
 from aesop.generation.labels import ShotLabels
-from aesop.generation.parts import Parts
+from aesop.generation.networks import Networks
 from aesop.generation.rig import AZIMUTH, LOG_DISTANCE, LOG_FOCAL, Rig
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import GROUND, Array, back_and_forth
@@ -39,11 +39,11 @@ _NO_FRAMES = Camera(np.empty((0, 3)), np.empty((0, 3, 3)), np.empty(0))
 class Stream:
     """Takes frames of a motion and returns their camera, `delay` frames later. `Model.stream` makes one."""
 
-    def __init__(self, parts: Parts, request: Request, seconds: float, floor: float | None) -> None:
+    def __init__(self, networks: Networks, request: Request, seconds: float, floor: float | None) -> None:
         assert request.fps
-        if not (parts.config.reader and parts.config.codec == "rig"):
-            raise AesopError(f"the {parts.config.name} model cannot stream; the compact preset can")
-        self._parts, self._request, self._floor = parts, request, floor
+        if not (networks.config.reader and networks.config.codec == "rig"):
+            raise AesopError(f"the {networks.config.name} model cannot stream; the compact preset can")
+        self._networks, self._request, self._floor = networks, request, floor
         self._live = LiveCamera(request.fps, request.ratio)
         self._move_frames = max(2, round(seconds * request.fps))
         self._frames = np.empty((0, 22, 3))  # as given until the world is known, and in standard space after
@@ -63,7 +63,7 @@ class Stream:
         """Change the prompt, the intensity or both, from the next frame that is returned."""
         if prompt is not None:
             check_prompt("camera", prompt)
-            self._parts.read(prompt)  # so that a prompt which cannot be read fails here, and changes nothing
+            self._networks.read(prompt)  # so that a prompt which cannot be read fails here, and changes nothing
         if intensity is not None:
             check_range("intensity", intensity)
         given = {"prompt": prompt, "intensity": intensity}
@@ -128,11 +128,11 @@ class Stream:
             self._carry_on(replace(rest, traits=replace(rest.traits, follows=True, locked=False)))
 
     def _start_move(self) -> None:
-        parts, request, live, earlier = self._parts, self._request, self._live, self._ask
+        networks, request, live, earlier = self._networks, self._request, self._live, self._ask
         prompt, subject = str(request.prompt), Subject(Motion(self._coming(), live.fps))
-        self._reading = Reading.of(parts.read(prompt), self._reading, request)
+        self._reading = Reading.of(networks.read(prompt), self._reading, request)
         brief, reframes = self._reading.brief, self._reading.reframes
-        human, number = encode_actor(parts, subject.seen), earlier.number + 1 if earlier else 0
+        human, number = encode_actor(networks, subject.seen), earlier.number + 1 if earlier else 0
         ask = Ask(subject.seen, slice(0, len(subject.seen)), human, prompt, brief, request.intensity, number, request)
         rig, track = self._sample(ask), ActorTrack(subject.actor.positions, live.fps)
         if brief.carry not in ("locked", "swivel"):
@@ -148,10 +148,7 @@ class Stream:
 
     def _turn_dial(self, ask: Ask) -> None:
         """Sample the rest of the move again, with the tokens that have been played as known context."""
-        played_share = min(self._played / self._move_frames, _orbit_middle(ask.brief) - 0.2 if self._live.orbits else 1)
-        known = self._latents[: max(0, int(played_share * len(self._latents)))]
-        intensity = np.where(np.arange(len(self._latents)) < len(known), ask.intensity, self._request.intensity)
-        rig = self._sample(replace(ask, known=known, intensity=intensity, request=self._request))
+        rig = self._sample(replace(ask, intensity=self._request.intensity, request=self._request))
         self._carry_on(replace(_from(rig, self._played), traits=self._live.rig.traits))
 
     def _carry_on(self, rig: Rig) -> None:
@@ -159,8 +156,8 @@ class Stream:
         self._live.begin(started_at(rig, self._live.start_for(rig.traits, track)), track, self._live.orbits)
 
     def _sample(self, ask: Ask) -> Rig:
-        (reply,) = answer(self._parts, [ask])
-        self._ask, self._latents = ask, reply.latents
+        (reply,) = answer(self._networks, [ask])
+        self._ask = ask
         rig = settled(played(reply.rig, ask.brief, self._move_frames, self._live.fps, ask.request), self._live.fps)
         if not _orbits(ask.brief):
             return rig

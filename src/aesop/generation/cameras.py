@@ -1,128 +1,98 @@
-"""The camera flow's answers to asks, in batches."""
+"""Cameras from the camera flow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
 
-from aesop.directing.asks import Answer, Ask, Asking
-from aesop.directing.scenes import fixed_fov
 from aesop.errors import AesopError
 from aesop.generation import cues
 from aesop.generation.conditions import CameraRow, camera_conditions, guided
 from aesop.generation.human_features import LONGEST_CLIP, positions_to_features
+from aesop.generation.labels import ShotLabels
+from aesop.generation.networks import Networks
 from aesop.generation.noise import CAMERA, seeded_noise
-from aesop.generation.parts import Parts
 from aesop.generation.rig import Rig
-from aesop.generation.rig_features import rig_to_features
+from aesop.generation.sampler import BATCH, sample
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import Array, pad_rows
 from aesop.geometry.body.motion import FPS
-from aesop.progress import optional_bar, with_progress
-from aesop.research.networks.sampler import sample
+from aesop.progress import with_progress
 
-BATCH = 32
 _STUDIED = 20 * FPS  # frames turned into features at once
 
 
 @dataclass(frozen=True, eq=False)
-class _Row:
-    given: CameraRow
-    start: Array  # (N, latent) known tokens, then noise
-    known: int
-    lead: int  # tokens of context before the move's first frame
-    frames: int
+class Query:
+    """One camera over the whole of `track`, which is at the networks' rate."""
+
+    track: ActorTrack
+    human: Array  # latents from `encode_actor`, from the token that holds the track's first frame
+    prompt: str  # for a flow that attends to text
+    labels: ShotLabels  # for a cued flow
+    intensity: float = 1.0
+    seed: int = 0
+    noise_stream: int = 0  # one seed gives unrelated noise in each
+    aspect: float = 16 / 9
+    guidance: float | None = None  # None for the model's own
+    fov_y: float | None = None  # radians, of a lens that is fixed
+
+    @property
+    def frames(self) -> int:
+        """Of the proposal. A rig rides on the actor, so a longer move is planned on evenly spread moments of it."""
+        return min(len(self.track), LONGEST_CLIP)
 
 
-@torch.inference_mode()
-def encode_actor(parts: Parts, seen: ActorTrack) -> Array:
-    """(N, latent) human latents."""
-    starts = with_progress("studying the actor", range(0, len(seen), _STUDIED), optional=True)
+def encode_actor(networks: Networks, track: ActorTrack) -> Array:
+    """(N, latent) human latents of a track at the networks' rate."""
+    starts = with_progress("studying the actor", range(0, len(track), _STUDIED), optional=True)
     # A frame's features hold the step to the next, so each piece needs one frame more.
-    pieces = [positions_to_features(seen.positions[start : start + _STUDIED + 1])[:_STUDIED] for start in starts]
-    return np.asarray(parts.human_autoencoder.encode(parts.tensor(np.concatenate(pieces)[None]))[0].cpu())
+    pieces = [positions_to_features(track.positions[start : start + _STUDIED + 1])[:_STUDIED] for start in starts]
+    return networks.graph("human_autoencoder", "encode")(features=np.concatenate(pieces, dtype=np.float32)[None])[0]
 
 
-def answer_all(parts: Parts, askings: Sequence[Asking], moves: int) -> list[list[Rig]]:
-    """Run the askings, which make `moves` rigs in all, side by side to their ends."""
-    results: dict[int, list[Rig]] = {}
-    waiting = {index: next(asking) for index, asking in enumerate(askings)}
-    with optional_bar("directing", moves) as advance:
-        while waiting:
-            answers = iter(answer(parts, [ask for asks in waiting.values() for ask in asks]))
-            for index, asks in list(waiting.items()):
-                if not asks[0].pinned:
-                    advance("")
-                try:
-                    waiting[index] = askings[index].send([next(answers) for _ in asks])
-                except StopIteration as end:
-                    results[index] = end.value
-                    del waiting[index]
-    return [results[index] for index in range(len(askings))]
-
-
-@torch.inference_mode()
-def answer(parts: Parts, asks: Sequence[Ask]) -> list[Answer]:
-    answers: dict[int, Answer] = {}
-    rows = [_row(parts, ask) for ask in asks]
-    for guidance in {ask.request.guidance for ask in asks}:
-        alike = [index for index, ask in enumerate(asks) if ask.request.guidance == guidance]
-        alike.sort(key=lambda index: len(rows[index].start))
+def propose(networks: Networks, queries: Sequence[Query]) -> list[Rig]:
+    """A rig of `query.frames` frames for each query, sampled in batches of similar length."""
+    rigs: dict[int, Rig] = {}
+    for guidance in {query.guidance for query in queries}:
+        alike = [index for index, query in enumerate(queries) if query.guidance == guidance]
+        alike.sort(key=lambda index: queries[index].frames)
         for first in range(0, len(alike), BATCH):
             batch = alike[first : first + BATCH]
-            for index, latents in zip(batch, _sample(parts, [rows[index] for index in batch], guidance), strict=True):
-                answers[index] = _decode(parts, asks[index], rows[index], latents)
-    return [answers[index] for index in range(len(asks))]
+            rigs.update(zip(batch, _sample(networks, [queries[index] for index in batch], guidance), strict=True))
+    return [rigs[index] for index in range(len(queries))]
 
 
-def _row(parts: Parts, ask: Ask) -> _Row:
-    config, aspect, stride = parts.config, ask.request.ratio, parts.config.stride
-    length = ask.span.stop - ask.span.start
-    if length > LONGEST_CLIP and config.codec != "rig":
+def _sample(networks: Networks, queries: list[Query], guidance: float | None) -> list[Rig]:
+    config, rows = networks.config, [_row(networks, query) for query in queries]
+    sampler = config.camera_sampler if guidance is None else replace(config.camera_sampler, guidance=guidance)
+    noise = [
+        seeded_noise(query.seed, CAMERA + query.noise_stream, len(row.human), config.camera_autoencoder.latent)
+        for query, row in zip(queries, rows, strict=True)
+    ]
+    conditions = camera_conditions(config.camera_flow, *guided(rows, sampler.guidance))
+    latents = sample(networks, "camera_flow", pad_rows(noise)[0], conditions, sampler)
+    return [_decode(networks, *each) for each in zip(queries, rows, latents, strict=True)]
+
+
+def _row(networks: Networks, query: Query) -> CameraRow:
+    config, frames = networks.config, query.frames
+    if len(query.track) > frames and config.codec != "rig":
         raise AesopError(f"this model takes up to {LONGEST_CLIP // FPS} s at once; give a plan of shorter beats")
-    # A rig rides on the actor, so a longer move is planned whole on an even selection of its moments, with no seam.
-    frames, lead = min(length, LONGEST_CLIP), int(ask.after is not None)
-    progress = np.append(np.zeros(lead), cues.token_frames(frames, stride) / max(frames - 1, 1))
-    at = ask.span.start + progress * (length - 1)
-    cued = np.zeros((len(at), cues.WIDTH))
+    progress = cues.token_frames(frames, config.stride) / max(frames - 1, 1)
+    at = progress * (len(query.track) - 1)
+    cued = text = np.empty((0, 0))
     if config.camera_flow.cued:
-        cued[:, : cues.LABEL_WIDTH] = cues.label_cues(ask.brief, progress)
-        cued[:, cues.TRACK] = cues.track_cues(ask.track, aspect, at, progress, frames / FPS)
-        if fov := fixed_fov(ask.request):
-            cued[:, cues.LENS] = cues.lens_cues(fov, len(at))
-        if ask.pinned:
-            camera, pinned = ask.pinned
-            tokens = np.abs(at - pinned[:, None]).argmin(axis=1)
-            cued[tokens, cues.PINS] = cues.pin_cues(camera, ask.track, aspect, pinned, stride)
-    start = seeded_noise(ask.request.seed, CAMERA + ask.number, len(at), config.camera_autoencoder.latent)
-    known = start[:0] if ask.known is None else ask.known
-    if ask.after:
-        standing = Rig.steady(np.tile(ask.after.channels[-1], (stride, 1)), ask.after.traits)
-        known = (
-            parts.camera_autoencoder.encode(parts.tensor(rig_to_features(standing, aspect, frames)[None]))[0]
-            .cpu()
-            .numpy()
-        )
-    start[: len(known)] = known
-    text = parts.text_features([ask.prompt])[0] if config.camera_flow.attends_text else start[:0]
-    given = CameraRow(ask.human[at.astype(int) // stride], cued, np.full(len(at), ask.intensity), text)
-    return _Row(given, start, len(known), lead, frames)
+        cued = cues.camera_cues(query.labels, query.track, query.aspect, at, progress, frames / FPS, query.fov_y)
+    if config.camera_flow.attends_text:
+        (text,) = networks.text_features([query.prompt])
+    return CameraRow(query.human[at.astype(int) // config.stride], cued, np.array([float(query.intensity)]), text)
 
 
-def _sample(parts: Parts, rows: list[_Row], guidance: float | None) -> torch.Tensor:
-    sampler = parts.config.camera_sampler
-    sampler = sampler if guidance is None else replace(sampler, guidance=guidance)
-    start = pad_rows([row.start for row in rows])[0]
-    known = np.arange(start.shape[1]) < np.array([[row.known] for row in rows])
-    given = camera_conditions(parts, *guided([row.given for row in rows], sampler.guidance))
-    return sample(parts.camera_flow, parts.tensor(start), given, sampler, parts.tensor(known) if known.any() else None)
-
-
-def _decode(parts: Parts, ask: Ask, row: _Row, latents: torch.Tensor) -> Answer:
-    latents, human = latents[row.lead : len(row.start)], parts.tensor(row.given.human[row.lead :])
-    features = parts.camera_autoencoder.decode(latents[None], human[None])[0, : row.frames].double().cpu().numpy()
+def _decode(networks: Networks, query: Query, row: CameraRow, latents: Array) -> Rig:
+    decode = networks.graph("camera_autoencoder", "decode")
+    features = decode(latents=latents[None, : len(row.human)], context=row.human[None])[0, : query.frames]
     if not np.isfinite(features).all():
-        raise AesopError(f"the model in {parts.folder} gave no usable camera for this motion")
-    rig = parts.codec.decode(features, ask.track.part(ask.span), ask.request.ratio, row.frames)
-    return Answer(replace(rig, shake=parts.config.shake_gain * rig.shake), latents.cpu().numpy())
+        raise AesopError(f"the model in {networks.folder} gave no usable camera for this motion")
+    rig = networks.codec.decode(features.astype(float), query.track, query.aspect, query.frames)
+    return replace(rig, shake=networks.config.shake_gain * rig.shake)

@@ -1,4 +1,4 @@
-"""Arrays to the conditions of a flow. Training and generation both come through here, so that they cannot differ."""
+"""The inputs of a flow's `prepare`. Training and generation both come through here, so that they cannot differ."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,9 +7,8 @@ from typing import TypeVar
 import numpy as np
 
 from aesop.generation import cues
-from aesop.generation.parts import Parts
+from aesop.generation.config import FlowConfig
 from aesop.geometry.arrays import Array, pad_rows
-from aesop.research.networks.flow import Conditions
 
 _HUMAN_CUE_SCALE = 0.25  # the track's cues say most of what a camera needs, and should not be drowned
 
@@ -22,7 +21,7 @@ class CameraRow:
 
     human: Array  # (N, H) latents
     cues: Array  # (N, cues.WIDTH)
-    intensity: Array  # (N,)
+    intensity: Array  # (N,), or (1,) for all tokens
     text: Array  # (L, W) features
 
 
@@ -32,11 +31,8 @@ def guided(rows: list[Row], guidance: float) -> tuple[list[Row], Array]:
     return rows * copies, np.arange(copies * len(rows)) < len(rows)
 
 
-def camera_conditions(
-    parts: Parts, rows: Sequence[CameraRow], told: Array, look_ahead: int | None = None
-) -> Conditions:
+def camera_conditions(config: FlowConfig, rows: Sequence[CameraRow], told: Array) -> dict[str, Array]:
     """Rows where `told` is false lose their prompt. A flow takes only what its configuration names."""
-    config = parts.config.camera_flow
     latents, valid = pad_rows([row.human for row in rows])
     given = {"valid": valid, "intensity": pad_rows([row.intensity for row in rows])[0], "human": latents}
     if config.cued:
@@ -44,20 +40,20 @@ def camera_conditions(
         given["cues"][~told, :, : cues.LABEL_WIDTH] = 0
     if config.attends_text:
         given |= _text([row.text for row in rows], told)
-    return Conditions(**{name: parts.tensor(array) for name, array in given.items()}, look_ahead=look_ahead)
+    return given
 
 
-def human_conditions(parts: Parts, tokens: Array, text: Sequence[Array], told: Array) -> Conditions:
+def human_conditions(config: FlowConfig, tokens: Array, text: Sequence[Array], told: Array) -> dict[str, Array]:
     """For each row: a number of tokens and (L, W) text features."""
     steps = np.arange(tokens.max())
-    given = {"valid": steps < tokens[:, None]} | (_text(text, told) if parts.config.human_flow.attends_text else {})
-    if parts.config.human_flow.cued:
+    given = {"valid": steps < tokens[:, None]} | (_text(text, told) if config.attends_text else {})
+    if config.cued:
         means = np.array([features[1:-1].mean(axis=0, dtype=np.float32) for features in text])  # of the words alone
         means /= means.std(axis=1, keepdims=True)
         whole = np.column_stack([means * told[:, None], told, 2 * np.log(tokens / 14)]).astype(np.float32)
         progress = (3 * (steps + 0.5) / tokens[:, None] - 1.5).astype(np.float32)
         given["cues"] = np.concatenate([whole[:, None].repeat(len(steps), axis=1), progress[..., None]], axis=-1)
-    return Conditions(**{name: parts.tensor(array) for name, array in given.items()}, look_ahead=None)
+    return given
 
 
 def _text(text: Sequence[Array], told: Array) -> dict[str, Array]:

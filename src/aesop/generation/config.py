@@ -6,14 +6,52 @@ from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
 from aesop.errors import AesopError
-from aesop.research.networks.autoencoder import AutoencoderConfig
-from aesop.research.networks.flow import FlowConfig
-from aesop.research.networks.reader import ReaderConfig
-from aesop.research.networks.sampler import SamplerConfig
 from aesop.spec.text import MINILM
 from aesop.storage.atomic import replacing
 
 FORMAT, VERSION = "aesop-model", 1
+SHIFT = 5.0  # of the paper's noise levels
+
+
+@dataclass(frozen=True)
+class AutoencoderConfig:
+    latent: int
+    width: int
+    stride: int = 4  # frames in a token
+    whitening: float = 1.0  # see `Whitening.fit`
+    linear_path: bool = False  # add a least-squares linear codec, so that the layers need learn only what it misses
+
+
+@dataclass(frozen=True)
+class FlowConfig:
+    layers: int
+    width: int
+    heads: int
+    ffn: int = 4
+    dropout: float = 0.1
+    attends_text: bool = True
+    attends_human: bool = False
+    cued: bool = False  # each token also gets a vector of cues
+    shared_modulation: bool = False  # one projection of the condition for all the layers
+    # Predict the clean latent as shift + gain · (1 − σ) z_σ, so that a still channel is a plain zero.
+    predicts_clean: bool = False
+    noise_waves: int = 16  # sine and cosine pairs that describe the noise level
+    noise_hidden: int = 0  # the hidden width of their MLP; zero for `width`
+
+
+@dataclass(frozen=True)
+class ReaderConfig:
+    text_width: int = 384
+    width: int = 192
+    layers: int = 2
+    dropout: float = 0.15
+
+
+@dataclass(frozen=True)
+class SamplerConfig:
+    steps: int
+    guidance: float
+    shift: float = SHIFT  # a lower one leaves more steps for fine detail
 
 
 @dataclass(frozen=True)

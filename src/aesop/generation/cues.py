@@ -1,28 +1,44 @@
-"""What the camera flow is told at each token, beside the latents: the brief, the track, the lens and any pins."""
+"""What the camera flow is told at each token, beside the latents: the labels, the track and the lens."""
 
 import numpy as np
 
 from aesop.generation.labels import AXES, FACETS, MAX_PARTS, ShotLabels
-from aesop.generation.rig import ON_THE_ACTOR, Mount, log_focal
-from aesop.generation.rig_features import POSE, physical_units, pose_features
+from aesop.generation.rig import log_focal
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import Array, interpolate
 from aesop.geometry.body import skeleton as sk
-from aesop.geometry.camera import Camera
 
 LABEL_WIDTH = 2 * len(AXES) + MAX_PARTS * (len(AXES) + 2) + 5 + sum(len(values) for values in FACETS.values())
 TRACK_WIDTH = 34
 LENS_WIDTH = 2
-PIN_WIDTH = 10
-WIDTH = LABEL_WIDTH + TRACK_WIDTH + LENS_WIDTH + PIN_WIDTH
+_UNUSED_WIDTH = 10  # always zero; stored flows have weights for these columns
+WIDTH = LABEL_WIDTH + TRACK_WIDTH + LENS_WIDTH + _UNUSED_WIDTH
 TRACK = slice(LABEL_WIDTH, LABEL_WIDTH + TRACK_WIDTH)
-LENS, PINS = slice(WIDTH - PIN_WIDTH - LENS_WIDTH, WIDTH - PIN_WIDTH), slice(WIDTH - PIN_WIDTH, WIDTH)
+LENS = slice(TRACK.stop, TRACK.stop + LENS_WIDTH)
 _FAMILIAR = 4.0  # no cue in a corpus of 12 s clips goes much past this
 
 
 def token_frames(frames: int, stride: int) -> Array:
     """The middle frame of each token."""
     return np.minimum(np.arange(0, frames, stride) + (stride - 1) / 2, frames - 1)
+
+
+def camera_cues(
+    labels: ShotLabels,
+    track: ActorTrack,
+    aspect: float,
+    at: Array,
+    progress: Array,
+    take_seconds: float,
+    fov_y: float | None,
+) -> Array:
+    """(N, WIDTH) cues at the frames `at` of the track, which lie at `progress` through the take."""
+    cues = np.zeros((len(at), WIDTH))
+    cues[:, :LABEL_WIDTH] = label_cues(labels, progress)
+    cues[:, TRACK] = track_cues(track, aspect, at, progress, take_seconds)
+    if fov_y:  # all zero leaves the lens free
+        cues[:, LENS] = 1, 2 * log_focal(fov_y) - 2.5
+    return cues
 
 
 def label_cues(brief: ShotLabels, progress: Array) -> Array:
@@ -67,20 +83,6 @@ def track_cues(track: ActorTrack, aspect: float, at: Array, progress: Array, tak
     through = 2 * progress[:, None] - 1
     cues = np.hstack([interpolate(each, at), through, *_waves(through), np.tile(whole, (len(at), 1))])
     return np.clip(cues, -_FAMILIAR, _FAMILIAR)
-
-
-def lens_cues(fov_y: float, tokens: int) -> Array:
-    """(N, LENS_WIDTH) cues for a lens that the user fixed. All zero leaves it free."""
-    return np.tile([1, 2 * log_focal(fov_y) - 2.5], (tokens, 1))
-
-
-def pin_cues(camera: Camera, track: ActorTrack, aspect: float, frames: Array, stride: int) -> Array:
-    """(len(frames), PIN_WIDTH) cues that fix the camera's pose at `frames`, each for the token that holds the frame."""
-    pose = pose_features(Mount.of(ON_THE_ACTOR, track).channels(camera)[frames], aspect)
-    pose[:, 2] -= 1.3  # the usual log range
-    return np.column_stack(
-        [np.ones(len(frames)), frames % stride / stride - 0.5, np.arcsinh(pose / physical_units()[POSE])]
-    )
 
 
 def _waves(x: Array) -> list[Array]:

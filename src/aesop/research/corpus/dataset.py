@@ -17,7 +17,7 @@ from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import Array
 from aesop.geometry.camera import Camera
 from aesop.research.ragged import Ragged
-from aesop.spec.text.store import TextStore
+from aesop.research.text.store import TextStore
 
 FORMAT, VERSION = "aesop-data", 1
 

@@ -19,7 +19,7 @@ from aesop.geometry.arrays import Array
 from aesop.progress import progress_bar
 from aesop.research.corpus.dataset import FORMAT, VERSION, Action, Setup, row_line
 from aesop.research.ragged import writing
-from aesop.spec.text.store import storing_text
+from aesop.research.text.store import storing_text
 
 Item = TypeVar("Item")
 Made = TypeVar("Made")

@@ -7,10 +7,11 @@ from functools import cached_property, partial
 
 import torch
 
-import aesop
 from aesop.errors import AesopError
+from aesop.generation.architecture import SHIPPED
 from aesop.geometry.arrays import Array
 from aesop.geometry.body.motion import FPS
+from aesop.model import Model
 from aesop.research.corpus.dataset import Dataset, read_described
 from aesop.research.corpus.shakes import Shakes
 from aesop.research.evaluation import baselines, tasks
@@ -25,6 +26,7 @@ from aesop.research.evaluation.reconstruction import score_reconstruction, wholl
 from aesop.research.evaluation.references import Reference, draw_references
 from aesop.research.evaluation.settings import USUAL_SHOTS, Settings
 from aesop.research.evaluation.tally import Tally
+from aesop.research.networks.torch_networks import TorchNetworks
 from aesop.research.training.examples import ShotEncoder
 
 GROUND_TRUTH, AUTOENCODED = "ground truth", "autoencoded"
@@ -38,11 +40,10 @@ class Bench:
         self.settings, self.data = settings, Dataset(settings.data)
         self.split = _choose_split(self.data, settings.split)
         self.described = read_described(settings.described, "test") if settings.described else []
-        self.model = aesop.load(settings.model, "cuda" if torch.cuda.is_available() else "cpu")
-        parts = self.model.parts
-        parts.known_text = self.data.stored_text_for(parts.config.text_encoder)
-        if settings.phase:
-            parts.camera_flow = parts.load(f"phases/{settings.phase}", parts.untrained("camera_flow"))
+        device = "cuda" if torch.cuda.is_available() else "cpu"
+        self.networks = TorchNetworks(settings.model or SHIPPED, device, settings.phase)
+        self.networks.known_text = self.data.stored_text_for(self.networks.config.text_encoder)
+        self.model = Model(self.networks)
 
     def evaluators_for(self, section: str) -> tuple[str, ...]:
         """The kinds of evaluator that must be trained before a section is measured."""
@@ -104,7 +105,7 @@ class Bench:
             tasks.score_humans(tally, [shot.actor for shot in shots], references, self._motion_embedder)
 
     def _score_directing(self, tally: Tally) -> None:
-        config = self.model.parts.config
+        config = self.networks.config
         if config.codec != "rig" or not config.reader:
             raise NoCasesError("it is for models with the rig codec and a prompt reader")
         score_directing(tally, self.model, self._motions, self.settings.repeats)
@@ -151,7 +152,7 @@ class Bench:
 
     @cached_property
     def _encoder(self) -> ShotEncoder:
-        return ShotEncoder(self.model.parts, self.data)
+        return ShotEncoder(self.networks, self.data)
 
     @cached_property
     def _camera_embedder(self) -> Embedder | None:

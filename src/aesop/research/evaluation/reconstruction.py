@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import torch
 
 from aesop.generation.human_features import features_to_positions, heading
 from aesop.generation.rig import rig_to_camera
@@ -27,7 +26,7 @@ def with_decoded_camera(encoder: ShotEncoder, reference: Reference) -> Shot:
 
 def wholly_decoded(encoder: ShotEncoder, reference: Reference) -> Shot:
     """The reconstructed actor, and the reconstructed camera about them."""
-    setup, codec = reference.setup, encoder.parts.codec
+    setup, codec = reference.setup, encoder.networks.codec
     track, frame = ActorTrack(_decoded_actor(encoder, reference)), (setup.aspect, setup.take_frames)
     # A rig counts from the track's heading, which could jump for an actor on the border of travelling.
     true_stage = stage_of(reference.shot)
@@ -48,10 +47,11 @@ def score_reconstruction(tally: Tally, encoder: ShotEncoder, references: Sequenc
         tally.add("human MPJPE, root-aligned (m)", np.linalg.norm(missed - missed[:, [sk.PELVIS]], axis=-1).mean())
 
 
-@torch.inference_mode()
 def _decoded_actor(encoder: ShotEncoder, reference: Reference) -> Array:
     """(T, 22, 3) the reconstructed actor, who starts where the true one does."""
     true = reference.shot.actor.positions
-    features = encoder.parts.human_autoencoder.decode(encoder.human(reference.setup.window))[0, : len(true)]
-    positions = turn_about_y(features_to_positions(features.double().cpu().numpy()), heading(true[:1])[0])
+    features = encoder.networks.graph("human_autoencoder", "decode")(
+        latents=encoder.human(reference.setup.window)[None]
+    )
+    positions = turn_about_y(features_to_positions(features[0, : len(true)].astype(float)), heading(true[:1])[0])
     return positions + true[0, sk.PELVIS] * GROUND

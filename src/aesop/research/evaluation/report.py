@@ -52,7 +52,7 @@ def evaluate(settings: Settings, workers: int = 1) -> dict[str, Any]:
     report: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
-        "model": bench.model.parts.config.name,
+        "model": bench.model.networks.config.name,
         "phase": settings.phase,
         "source": bench.data.about.get("source"),
         "split": bench.split,

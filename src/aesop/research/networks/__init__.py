@@ -1,1 +1,1 @@
-"""The autoencoders, the flows and their sampler. Tensors in, tensors out."""
+"""The networks, each written once in PyTorch, and their export to ONNX."""

@@ -1,4 +1,4 @@
-"""Self- and cross-attention with rotary positions."""
+"""Self- and cross-attention with rotary positions. A mask is added to the scores."""
 
 import torch
 import torch.nn.functional as F
@@ -6,52 +6,66 @@ from torch import Tensor, nn
 
 _SLOWEST_TURN = 300.0  # tokens a radian
 
+Turns = tuple[Tensor, Tensor]  # (tokens, head_width) cosines and sines, each twice
 
-def rotary(tokens: int, head_width: int, device: torch.device) -> Tensor:
-    """(tokens, head_width / 2) unit complex numbers that give each token its position."""
+
+def rotary(tokens: int, head_width: int, device: torch.device) -> Turns:
+    """The turn of each pair of a head's channels that gives a token its position."""
     rates = _SLOWEST_TURN ** -torch.linspace(0, 1, head_width // 2, device=device)
-    return torch.exp(1j * torch.arange(tokens, device=device)[:, None] * rates)
+    angles = torch.arange(tokens, device=device)[:, None] * torch.stack([rates, rates], dim=1).flatten()
+    return angles.cos(), angles.sin()
 
 
-class SelfAttention(nn.Module):
+def key_mask(valid: Tensor) -> Tensor:
+    """(B, L) flags to a (B, 1, 1, L) mask that hides the keys which are not valid."""
+    return torch.where(valid, 0.0, -torch.inf)[:, None, None]
+
+
+class _Attention(nn.Module):
+    quarter_turn: Tensor  # takes each pair (a, b) to (−b, a); a product is faster than shuffling the channels
+    out: nn.Linear
+
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
-        self.heads = heads
+        self.heads, self.head_width = heads, width // heads
+        turn = torch.kron(torch.eye(self.head_width // 2), torch.tensor([[0.0, 1.0], [-1.0, 0.0]]))
+        self.register_buffer("quarter_turn", turn, persistent=False)
+
+    def _split(self, x: Tensor, count: int) -> tuple[Tensor, ...]:
+        """(B, N, count · width) to `count` of (B, heads, N, head_width)."""
+        heads = x.reshape(x.shape[0], x.shape[1], count * self.heads, self.head_width).transpose(1, 2)
+        return heads.split(self.heads, dim=1)
+
+    def _turn(self, x: Tensor, turns: Turns | None) -> Tensor:
+        return x if turns is None else x * turns[0] + (x @ self.quarter_turn) * turns[1]
+
+    def _attend(self, query: Tensor, key: Tensor, value: Tensor, mask: Tensor) -> Tensor:
+        mixed = F.scaled_dot_product_attention(query, key, value, mask, scale=self.head_width**-0.5).transpose(1, 2)
+        return self.out(mixed.reshape(mixed.shape[0], mixed.shape[1], self.heads * self.head_width))
+
+
+class SelfAttention(_Attention):
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__(width, heads)
         self.project, self.out = nn.Linear(width, 3 * width), nn.Linear(width, width)
 
-    def forward(self, x: Tensor, turns: Tensor, mask: Tensor | None) -> Tensor:
-        query, key, value = _split(self.project(x), 3 * self.heads).chunk(3, dim=1)
-        return self.out(_attend(_turn(query, turns), _turn(key, turns), value, mask))
+    def forward(self, x: Tensor, turns: Turns, mask: Tensor) -> Tensor:
+        query, key, value = self._split(self.project(x), 3)
+        return self._attend(self._turn(query, turns), self._turn(key, turns), value, mask)
 
 
-class CrossAttention(nn.Module):
+class CrossAttention(_Attention):
     """Keys and values come from `memory`, once for all the steps of a sampler."""
 
     def __init__(self, width: int, heads: int) -> None:
-        super().__init__()
-        self.heads = heads
+        super().__init__(width, heads)
         self.norm = nn.LayerNorm(width)
         self.query, self.project, self.out = (nn.Linear(width, n * width) for n in (1, 2, 1))
 
-    def memory(self, context: Tensor, turns: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        key, value = _split(self.project(context), 2 * self.heads).chunk(2, dim=1)
-        return key if turns is None else _turn(key, turns), value
+    def memory(self, context: Tensor, turns: Turns | None) -> tuple[Tensor, Tensor]:
+        key, value = self._split(self.project(context), 2)
+        return self._turn(key, turns), value
 
-    def forward(
-        self, x: Tensor, memory: tuple[Tensor, Tensor], mask: Tensor | None, turns: Tensor | None = None
-    ) -> Tensor:
-        query = _split(self.query(self.norm(x)), self.heads)
-        return self.out(_attend(query if turns is None else _turn(query, turns), *memory, mask))
-
-
-def _split(x: Tensor, heads: int) -> Tensor:
-    return x.unflatten(-1, (heads, -1)).transpose(1, 2)
-
-
-def _turn(x: Tensor, turns: Tensor) -> Tensor:
-    pairs = torch.view_as_complex(x.float().unflatten(-1, (-1, 2)))
-    return torch.view_as_real(pairs * turns).flatten(-2).to(x.dtype)
-
-
-def _attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None) -> Tensor:
-    return F.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2).flatten(2)
+    def forward(self, x: Tensor, key: Tensor, value: Tensor, mask: Tensor, turns: Turns | None) -> Tensor:
+        (query,) = self._split(self.query(self.norm(x)), 1)
+        return self._attend(self._turn(query, turns), key, value, mask)

@@ -1,21 +1,11 @@
 """The asymmetric autoencoders: an encoder sees only its own stream, and the camera's decoder also reads the human."""
 
-from dataclasses import dataclass
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from aesop.generation.config import AutoencoderConfig
 from aesop.research.networks.whitening import Whitening
-
-
-@dataclass(frozen=True)
-class AutoencoderConfig:
-    latent: int
-    width: int
-    stride: int = 4  # frames in a token
-    whitening: float = 1.0  # see `Whitening.fit`
-    linear_path: bool = False  # add a least-squares linear codec, so that the layers need learn only what it misses
 
 
 class Autoencoder(nn.Module):
@@ -29,7 +19,7 @@ class Autoencoder(nn.Module):
 
     def __init__(self, config: AutoencoderConfig, features: int, context: int = 0) -> None:
         super().__init__()
-        self.config = config
+        self.config, self.context_width = config, context
         latent, width, stride = config.latent, config.width, config.stride
         self.register_buffer("mean", torch.zeros(features))
         self.register_buffer("scale", torch.ones(features))
@@ -49,7 +39,7 @@ class Autoencoder(nn.Module):
 
     def encode(self, features: Tensor) -> Tensor:
         frames = self.normalise(features)
-        latents = self.encoder(frames.mT).mT
+        latents = _along_time(self.encoder, frames)
         if self.config.linear_path:
             latents = latents + self._tokens(frames) @ self.analysis
         return self.whitening(latents)
@@ -57,19 +47,26 @@ class Autoencoder(nn.Module):
     def decode(self, latents: Tensor, context: Tensor | None = None) -> Tensor:
         """Features for every frame of every token."""
         latents = self.whitening.undo(latents)
-        frames = self.decoder((latents if context is None else torch.cat([latents, context.detach()], -1)).mT).mT
+        frames = _along_time(self.decoder, latents if context is None else torch.cat([latents, context.detach()], -1))
         if self.config.linear_path:
             half = self.config.stride // 2
-            frames = (
-                frames + (_neighbours(latents) @ self.synthesis).view(len(frames), -1, len(self.mean))[:, half:-half]
-            )
+            linear = (_neighbours(latents) @ self.synthesis).view(frames.shape[0], -1, len(self.mean))
+            frames = frames + linear[:, half:-half]
         return frames * self.scale + self.mean
 
     def normalise(self, features: Tensor) -> Tensor:
         """Normalised features, with the last frame repeated to fill the last token."""
         frames = (features - self.mean) / self.scale
-        frames[:, 0] *= self.first_frame
-        return F.pad(frames, (0, 0, 0, -frames.shape[1] % self.config.stride), "replicate")
+        frames = torch.cat([frames[:, :1] * self.first_frame, frames[:, 1:]], dim=1)
+        return torch.cat([frames, frames[:, -1:].repeat(1, -frames.shape[1] % self.config.stride, 1)], dim=1)
+
+    def examples(self, batch: int, length: int) -> dict[str, dict[str, Tensor]]:
+        """Inputs for the methods that are exported."""
+        context = {"context": torch.randn(batch, length, self.context_width)} if self.context_width else {}
+        return {
+            "encode": {"features": torch.randn(batch, length, len(self.mean))},
+            "decode": {"latents": torch.randn(batch, length, self.config.latent)} | context,
+        }
 
     def fit_linear_path(self, clips: list[Tensor]) -> None:
         """Fit to (T, features) clips: principal components of a token, and the best linear way back.
@@ -87,10 +84,14 @@ class Autoencoder(nn.Module):
         self.synthesis.copy_(torch.linalg.solve(gram, pairs.double().T @ targets.double()))
 
     def _tokens(self, frames: Tensor) -> Tensor:
-        return frames.reshape(len(frames), -1, self.config.stride * frames.shape[-1])
+        return frames.reshape(frames.shape[0], -1, self.config.stride * len(self.mean))
+
+
+def _along_time(convolutions: nn.Module, rows: Tensor) -> Tensor:
+    return convolutions(rows.transpose(1, 2)).transpose(1, 2)
 
 
 def _neighbours(latents: Tensor) -> Tensor:
     """(B, N, D) to (B, N + 1, 2D): the tokens on both sides of each border, with the ends repeated."""
-    padded = F.pad(latents, (0, 0, 1, 1), "replicate")
+    padded = torch.cat([latents[:, :1], latents, latents[:, -1:]], dim=1)
     return torch.cat([padded[:, :-1], padded[:, 1:]], dim=-1)

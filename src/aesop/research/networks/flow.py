@@ -1,61 +1,23 @@
 """The transformer that serves as both the human flow and the camera flow."""
 
-from dataclasses import dataclass
 from typing import cast
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from aesop.research.networks.attention import CrossAttention, SelfAttention, rotary
-
-
-@dataclass(frozen=True)
-class FlowConfig:
-    layers: int
-    width: int
-    heads: int
-    ffn: int = 4
-    dropout: float = 0.1
-    attends_text: bool = True
-    attends_human: bool = False
-    cued: bool = False  # each token also gets a vector of cues
-    shared_modulation: bool = False  # one projection of the condition for all the layers
-    # Predict the clean latent as shift + gain · (1 − σ) z_σ, so that a still channel is a plain zero.
-    predicts_clean: bool = False
-    noise_waves: int = 16  # sine and cosine pairs that describe the noise level
-    noise_hidden: int = 0  # the hidden width of their MLP; zero for `width`
-
-
-@dataclass(frozen=True, eq=False)
-class Conditions:
-    """What a flow is told about a batch of N tokens."""
-
-    valid: Tensor  # (B, N) false for padding
-    intensity: Tensor | None = None  # (B, N)
-    cues: Tensor | None = None  # (B, N, C)
-    text: Tensor | None = None  # (B, L, W)
-    text_valid: Tensor | None = None  # (B, L); all false for the unconditional prediction
-    human: Tensor | None = None  # (B, N, H)
-    look_ahead: int | None = None  # tokens; None for no limit
-
-
-@dataclass(frozen=True, eq=False)
-class Context:
-    """Conditions as the layers need them. Nothing here depends on the noise level."""
-
-    condition: Tensor
-    turns: Tensor
-    mask: Tensor | None
-    text_mask: Tensor | None
-    memories: list[dict[str, tuple[Tensor, Tensor]]]
+from aesop.generation.config import FlowConfig
+from aesop.research.networks.attention import CrossAttention, SelfAttention, key_mask, rotary
 
 
 class Flow(nn.Module):
+    wave_rates: Tensor
+
     def __init__(self, config: FlowConfig, latent: int, text: int, human: int = 0, cues: int = 0) -> None:
         super().__init__()
         self.config, self.latent = config, latent
         width = config.width
+        self.register_buffer("wave_rates", torch.logspace(0, 1.8, config.noise_waves), persistent=False)
         self.embed = nn.Linear(latent, width)
         self.noise_level = _mlp(2 * config.noise_waves, config.noise_hidden or width, width)
         if human:
@@ -74,54 +36,66 @@ class Flow(nn.Module):
         self.blocks = nn.ModuleList(_Block(config) for _ in range(config.layers))
         self.out = _zeroed(nn.Linear(width, latent * (2 if config.predicts_clean else 1)))
 
-    def prepare(self, given: Conditions) -> Context:
-        config, (batch, tokens), device = self.config, given.valid.shape, given.valid.device
-        turns = rotary(tokens, config.width // config.heads, device)
-        condition = torch.zeros(batch, 1, config.width, device=device)
-        if given.intensity is not None:
-            excess = given.intensity[..., None] - 1
+    def prepare(
+        self,
+        valid: Tensor,  # (B, N) false for padding
+        intensity: Tensor | None = None,  # (B, N) or (B, 1)
+        cues: Tensor | None = None,  # (B, N, C)
+        text: Tensor | None = None,  # (B, L, W)
+        text_valid: Tensor | None = None,  # (B, L); all false for the unconditional prediction
+        human: Tensor | None = None,  # (B, N, H)
+    ) -> dict[str, Tensor]:
+        """The context of `forward`: conditions as the layers need them. Nothing here depends on the noise level."""
+        config, (batch, tokens) = self.config, valid.shape
+        cos, sin = rotary(tokens, config.width // config.heads, valid.device)
+        condition = torch.zeros(batch, 1, config.width, device=valid.device)
+        if intensity is not None:
+            excess = intensity[..., None] - 1
             condition = condition + self.intensity(torch.cat([excess, excess**2], dim=-1))
         if config.cued:
-            condition = condition + self.cues(given.cues)
-        mask = None if given.valid.all() else given.valid[:, None, None]
-        if given.look_ahead is not None:
-            mask = given.valid.new_ones(tokens, tokens).tril(given.look_ahead) & given.valid[:, None, None]
-        sources: dict[str, tuple[Tensor, Tensor | None]] = {}
-        text_mask = None
-        if given.text is not None and given.text_valid is not None:
-            sources["text"] = (torch.cat([self.no_text.expand(batch, -1, -1), self.text(given.text)], dim=1), None)
-            text_mask = F.pad(given.text_valid, (1, 0), value=True)[:, None, None]
+            condition = condition + self.cues(cues)
+        context = {"condition": condition, "cos": cos, "sin": sin, "mask": key_mask(valid)}
+        sources: dict[str, tuple[Tensor, tuple[Tensor, Tensor] | None]] = {}
+        if text is not None and text_valid is not None:
+            sources["text"] = torch.cat([self.no_text.repeat(batch, 1, 1), self.text(text)], dim=1), None
+            context["text_mask"] = F.pad(key_mask(text_valid), (1, 0))
         if config.attends_human:
-            sources["human"] = (self.human(given.human), turns)
-        memories = [cast(_Block, block).memories(sources) for block in self.blocks]
-        return Context(condition, turns, mask, text_mask, memories)
+            sources["human"] = self.human(human), (cos, sin)
+        for number, block in enumerate(self.blocks):
+            for name, source in sources.items():
+                attention = cast(CrossAttention, block.get_submodule(f"cross.{name}"))
+                context[f"{name}_key{number}"], context[f"{name}_value{number}"] = attention.memory(*source)
+        return context
 
-    def forward(self, noisy: Tensor, sigma: Tensor, context: Context) -> Tensor:
-        """The velocity ε − z at (B, N, latent) z_σ. `sigma` is (B, 1) or (B, N), and zero for a known token."""
-        condition = context.condition + self.noise_condition(sigma)
-        return self.velocity(noisy, sigma[..., None], condition, self.modulate(condition), context)
-
-    def noise_condition(self, sigma: Tensor) -> Tensor:
-        """(...) noise levels to what they add to the (..., width) condition."""
-        phases = sigma[..., None] * torch.logspace(0, 1.8, self.config.noise_waves, device=sigma.device)
-        return self.noise_level(torch.cat([phases.cos(), phases.sin()], dim=-1))
-
-    def modulate(self, condition: Tensor) -> list[Tensor]:
-        """(..., 6 width) shifts, scales and gates for each block, or one set for all."""
-        return [project(F.silu(condition)) for project in self.modulations]
-
-    def velocity(
-        self, noisy: Tensor, sigma: Tensor, condition: Tensor, modulations: list[Tensor], context: Context
-    ) -> Tensor:
-        """The part of `forward` that depends on z_σ. Every tensor has three axes."""
-        x, chunks = self.embed(noisy) + condition, [each.chunk(6, dim=-1) for each in modulations]
-        for number, (block, memories) in enumerate(zip(self.blocks, context.memories, strict=True)):
-            x = block(x, chunks[number % len(chunks)], context, memories)
-        out = self.out(F.layer_norm(x, x.shape[-1:])).float()
+    def forward(self, noisy: Tensor, sigma: Tensor, **context: Tensor) -> Tensor:
+        """The velocity ε − z at (B, N, latent) z_σ. `sigma` is (B, 1), or (1, 1) for all rows."""
+        sigma = sigma[..., None]
+        phases = sigma * self.wave_rates
+        condition = context["condition"] + self.noise_level(torch.cat([phases.cos(), phases.sin()], dim=-1))
+        modulations = [project(F.silu(condition)).split(self.config.width, dim=-1) for project in self.modulations]
+        x = self.embed(noisy) + condition
+        for number, block in enumerate(self.blocks):
+            x = block(x, modulations[number % len(modulations)], context, number)
+        out = self.out(F.layer_norm(x, [self.config.width])).float()
         if not self.config.predicts_clean:
             return out
-        shift, gain = out.chunk(2, dim=-1)
+        shift, gain = out.split(self.latent, dim=-1)
         return (noisy - shift - gain * (1 - sigma) * noisy) / sigma.clamp(min=1e-3)
+
+    def examples(self, batch: int, length: int) -> dict[str, dict[str, Tensor]]:
+        """Inputs for the methods that are exported."""
+        given = {"valid": torch.arange(length) < length - torch.arange(batch)[:, None]}
+        if hasattr(self, "intensity"):
+            given["intensity"] = 2 * torch.rand(batch, 1)
+        if self.config.cued:
+            given["cues"] = torch.randn(batch, length, self.cues.get_parameter("0.weight").shape[1])
+        if self.config.attends_text:
+            given["text"] = torch.randn(batch, length + 2, self.text.in_features)
+            given["text_valid"] = torch.rand(batch, length + 2) < 0.7
+        if self.config.attends_human:
+            given["human"] = torch.randn(batch, length, self.human.in_features)
+        step = {"noisy": torch.randn(batch, length, self.latent), "sigma": torch.full((1, 1), 0.6)}
+        return {"prepare": given, "forward": step | self.prepare(**given)}
 
 
 class _Block(nn.Module):
@@ -130,6 +104,7 @@ class _Block(nn.Module):
     def __init__(self, config: FlowConfig) -> None:
         super().__init__()
         sources = {"text": config.attends_text, "human": config.attends_human}
+        self.width = config.width
         self.attention = SelfAttention(config.width, config.heads)
         self.cross = nn.ModuleDict({n: CrossAttention(config.width, config.heads) for n, on in sources.items() if on})
         self.ffn = _mlp(config.width, config.ffn * config.width, config.width)
@@ -138,23 +113,18 @@ class _Block(nn.Module):
         for attention in (self.attention, *self.cross.values()):
             _zeroed(attention.get_submodule("out"))
 
-    def memories(self, sources: dict[str, tuple[Tensor, Tensor | None]]) -> dict[str, tuple[Tensor, Tensor]]:
-        return {name: cast(CrossAttention, self.cross[name]).memory(*source) for name, source in sources.items()}
-
-    def forward(
-        self, x: Tensor, modulation: tuple[Tensor, ...], context: Context, memories: dict[str, tuple[Tensor, Tensor]]
-    ) -> Tensor:
+    def forward(self, x: Tensor, modulation: tuple[Tensor, ...], context: dict[str, Tensor], number: int) -> Tensor:
         shift, ffn_shift, scale, ffn_scale, gate, ffn_gate = modulation
-        x = x.addcmul(gate, self.dropout(self.attention(_modulate(x, shift, scale), context.turns, context.mask)))
-        if "text" in memories:
-            x = x + self.dropout(self.cross["text"](x, memories["text"], context.text_mask))
-        if "human" in memories:
-            x = x + self.dropout(self.cross["human"](x, memories["human"], context.mask, context.turns))
-        return x.addcmul(ffn_gate, self.dropout(self.ffn(_modulate(x, ffn_shift, ffn_scale))))
+        turns, mask = (context["cos"], context["sin"]), context["mask"]
+        x = x + gate * self.dropout(self.attention(self._modulate(x, shift, scale), turns, mask))
+        for name, attention in self.cross.items():
+            memory = context[f"{name}_key{number}"], context[f"{name}_value{number}"]
+            keys = (context["text_mask"], None) if name == "text" else (mask, turns)
+            x = x + self.dropout(attention(x, *memory, *keys))
+        return x + ffn_gate * self.dropout(self.ffn(self._modulate(x, ffn_shift, ffn_scale)))
 
-
-def _modulate(x: Tensor, shift: Tensor, scale: Tensor) -> Tensor:
-    return torch.addcmul(shift, F.layer_norm(x, x.shape[-1:]), scale)
+    def _modulate(self, x: Tensor, shift: Tensor, scale: Tensor) -> Tensor:
+        return shift + F.layer_norm(x, [self.width]) * scale
 
 
 def _modulation(width: int) -> nn.Linear:

@@ -4,24 +4,15 @@ It tags tokens. Each gets a logit for every claim and a guess at the part of the
 makes a claim when any of its tokens does. What is learned about a phrase then holds in a prompt of any length.
 """
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor, nn
 
-from aesop.generation.labels import MAX_PARTS, ShotLabels
-from aesop.spec.text.claims import CLAIMS, likeliest_brief
+from aesop.generation.config import ReaderConfig
+from aesop.generation.labels import MAX_PARTS
+from aesop.spec.text.claims import CLAIMS
 
 _ABSENT = -1e4  # a logit that adds nothing to a pool and, unlike −inf, has a gradient
 _PRIOR_LOGIT = -6.0  # nearly every token claims nothing
-
-
-@dataclass(frozen=True)
-class ReaderConfig:
-    text_width: int = 384
-    width: int = 192
-    layers: int = 2
-    dropout: float = 0.15
 
 
 class PromptReader(nn.Module):
@@ -47,14 +38,13 @@ class PromptReader(nn.Module):
         x = self.mix(x)
         return self.claims(x), self.parts(x)
 
-    @torch.inference_mode()
-    def read(self, features: Tensor) -> ShotLabels:
-        """The likeliest brief for one prompt's (L, text_width) features."""
-        claims, parts = self(features[None], features.new_ones(1, len(features), dtype=torch.bool))
-        in_part = parts.argmax(-1) == torch.arange(MAX_PARTS, device=parts.device)[:, None]
-        among = torch.cat([in_part, in_part.any(0, keepdim=True)])
-        chances = [dict(zip(CLAIMS, row, strict=True)) for row in pool(claims, among[..., None]).sigmoid().tolist()]
-        return likeliest_brief(chances[:-1], chances[-1])
+    def logits(self, features: Tensor) -> dict[str, Tensor]:
+        """(L, claims) and (L, parts) logits of one prompt's (L, text_width) features."""
+        claims, parts = self(features[None], torch.ones_like(features[None, :, 0], dtype=torch.bool))
+        return {"claims": claims[0], "parts": parts[0]}
+
+    def examples(self, _batch: int, length: int) -> dict[str, dict[str, Tensor]]:
+        return {"logits": {"features": torch.randn(length, self.embed.get_parameter("1.weight").shape[1])}}
 
 
 def pool(logits: Tensor, among: Tensor) -> Tensor:
@@ -73,7 +63,7 @@ class _BothWays(nn.Module):
         self.drop = nn.Dropout(config.dropout)
 
     def forward(self, x: Tensor, reverse: Tensor) -> Tensor:
-        rows = torch.arange(len(x), device=x.device)[:, None]
+        rows = torch.arange(x.shape[0], device=x.device)[:, None]
         normed = self.norm(x)
         behind = self.behind(normed[rows, reverse])[0][rows, reverse]
         return x + self.drop(torch.cat([self.ahead(normed)[0], behind], -1))

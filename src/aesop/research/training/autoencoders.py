@@ -10,7 +10,7 @@ from torch import Tensor
 from aesop.generation import camera_features as camera
 from aesop.generation import human_features as human
 from aesop.generation import rig_features
-from aesop.generation.parts import Parts
+from aesop.generation.networks import Networks
 from aesop.geometry.arrays import Array, pad_rows
 from aesop.research.corpus.dataset import Dataset
 from aesop.research.networks.autoencoder import Autoencoder
@@ -28,7 +28,7 @@ def train_human_autoencoder(run: Run) -> None:
     network: Autoencoder = run.untrained("human_autoencoder")
 
     def set_scale(rows: Array) -> None:
-        network.scale.copy_(run.parts.tensor(human.physical_units() if network.config.linear_path else _std(rows)))
+        network.scale.copy_(run.networks.tensor(human.physical_units() if network.config.linear_path else _std(rows)))
 
     def loss(features: Tensor, valid: Tensor) -> Tensor:
         decoded = network.decode(network.encode(features))[:, : features.shape[1]]
@@ -42,25 +42,25 @@ def train_human_autoencoder(run: Run) -> None:
 
 
 def train_camera_autoencoder(run: Run) -> None:
-    data, parts = run.data, run.parts
+    data, networks = run.data, run.networks
     shots = data.split(data.shots, "train")[:: run.preset.autoencoder_thinning]
     network: Autoencoder = run.untrained("camera_autoencoder")
-    width = parts.codec.width
-    own_features = run.cached("camera-features", len(shots), lambda i: camera_features(parts, data, shots[i]))
+    width = networks.codec.width
+    own_features = run.cached("camera-features", len(shots), lambda i: camera_features(networks, data, shots[i]))
 
     def set_scale(rows: Array) -> None:
-        if parts.config.codec == "rig":
-            network.scale.copy_(parts.tensor(rig_features.physical_units()))
+        if networks.config.codec == "rig":
+            network.scale.copy_(networks.tensor(rig_features.physical_units()))
             return
         scored = np.r_[camera.RELATIVE, camera.STEP]
-        network.scale[scored] = parts.tensor(_std(rows)[scored])
+        network.scale[scored] = networks.tensor(_std(rows)[scored])
         network.mean[np.setdiff1d(np.arange(width), scored)] = 0
         network.first_frame[camera.STEP] = 0
 
     def loss(both: Tensor, valid: Tensor) -> Tensor:
         features = both[..., :width]
         with torch.no_grad():
-            context = parts.human_autoencoder.encode(both[..., width:])
+            context = networks.module("human_autoencoder").encode(both[..., width:])
         decoded = network.decode(network.encode(features), context)[:, : features.shape[1]]
         return batch_mean(_feature_loss(network, decoded, features), valid)
 
@@ -70,9 +70,9 @@ def train_camera_autoencoder(run: Run) -> None:
     _train(run, "camera_autoencoder", network, data.cameras.lengths[shots], example, set_scale, loss)
 
 
-def camera_features(parts: Parts, data: Dataset, shot: int) -> Array:
+def camera_features(networks: Networks, data: Dataset, shot: int) -> Array:
     setup = data.shots[shot]
-    return parts.codec.encode(
+    return networks.codec.encode(
         data.camera(shot), setup.traits, data.track(setup.window), setup.aspect, setup.take_frames
     )
 
@@ -87,15 +87,15 @@ def _train(
     loss: Callable[[Tensor, Tensor], Tensor],
 ) -> None:
     """`example` gives (T, F) rows that begin with the network's own features."""
-    parts, schedule = run.parts, getattr(run.preset, name)
+    networks, schedule = run.networks, getattr(run.preset, name)
     chosen = np.sort(np.random.default_rng(run.seed).permutation(len(lengths))[:_FITTED_CLIPS])
     clips = [example(index)[:, : len(network.mean)] for index in chosen.tolist()]
     rows = np.concatenate(clips)
-    network.mean.copy_(parts.tensor(rows.mean(axis=0, dtype=float)))
+    network.mean.copy_(networks.tensor(rows.mean(axis=0, dtype=float)))
     set_scale(rows)
     del rows
     if network.config.linear_path:
-        network.fit_linear_path([parts.tensor(clip) for clip in clips])
+        network.fit_linear_path([networks.tensor(clip) for clip in clips])
     batches = Batches(lengths, run.preset.buckets)
 
     def batch_loss(step: int, rng: np.random.Generator) -> Tensor:
@@ -103,11 +103,11 @@ def _train(
         features, valid = pad_rows([example(index) for index in drawn[own_rows(len(drawn))].tolist()])
         # The convolutions see the padding, so it is as long as in the whole batch.
         more = (0, int(lengths[drawn].max()) - valid.shape[1])
-        return loss(F.pad(parts.tensor(features), (0, 0, *more), "replicate"), F.pad(parts.tensor(valid), more))
+        return loss(F.pad(networks.tensor(features), (0, 0, *more), "replicate"), F.pad(networks.tensor(valid), more))
 
     run.fit(name, network, batch_loss, schedule)
     with torch.no_grad():
-        latents = torch.cat([network.encode(parts.tensor(clip[None]))[0] for clip in clips])
+        latents = torch.cat([network.encode(networks.tensor(clip[None]))[0] for clip in clips])
         network.whitening.fit(latents, network.config.whitening)
     run.save(name, network)
 

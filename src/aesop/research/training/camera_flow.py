@@ -7,9 +7,9 @@ from torch import Tensor
 
 from aesop.generation import cues
 from aesop.generation.conditions import camera_conditions
+from aesop.generation.sampler import noise_level
 from aesop.geometry.arrays import Array, pad_rows
 from aesop.research.networks.flow import Flow
-from aesop.research.networks.sampler import noise_level
 from aesop.research.pairs.store import KINDS, PairStore
 from aesop.research.training.batches import Batches
 from aesop.research.training.examples import Examples
@@ -19,8 +19,7 @@ from aesop.research.training.presets import Phase
 from aesop.research.training.processes import own_rows
 from aesop.research.training.run import Run
 
-# The share of a cued flow's training that goes to each of its further abilities.
-_FIXED_LENS, _PINNED, _KNOWN_TOKENS, _STREAMING = 0.1, 0.07, 0.06, 0.04
+_FIXED_LENS = 0.1  # the share of a cued flow's examples that keep the cues of their lens
 
 
 class CameraTraining:
@@ -43,10 +42,10 @@ class CameraTraining:
 
     def train(self, name: str, phase: Phase) -> None:
         """Train one phase, from the weights of the phase that it continues, into `phases/NAME`."""
-        run, parts, buckets = self.run, self.run.parts, self.run.preset.buckets
+        run, networks, buckets = self.run, self.run.networks, self.run.preset.buckets
         flow = run.untrained("camera_flow")
         if phase.continues:
-            parts.load(f"phases/{phase.continues}", flow)
+            networks.load(f"phases/{phase.continues}", flow)
         singles = Batches(self.shots.rows.lengths, buckets, self._weights(phase.filmed))
         kinds = [kind for kind in KINDS if getattr(phase, kind)]
         paired = {} if phase.ordinary else {kind: self.pairs.of_kind(kind) for kind in kinds}
@@ -80,37 +79,16 @@ class CameraTraining:
         self, flow: Flow, drawn: list[tuple[Examples, int]], draw_of: Array, rng: np.random.Generator, per_token: bool
     ) -> Tensor:
         """Chance is drawn for the whole batch, so that the number of processes does not change it."""
-        parts, own = self.run.parts, own_rows(len(drawn))
+        networks, own = self.run.networks, own_rows(len(drawn))
         tokens = np.array([source.rows.lengths[index] for source, index in drawn])
         examples = [source[index] for source, index in drawn[own]]
         latents = pad_rows([example.latents for example in examples])[0]
         told = rng.random(len(drawn))[draw_of] >= TEXT_DROPOUT
         u = rng.random((len(drawn), 1))[draw_of]
-        look_ahead = None
         if flow.config.cued:
-            u = u * ~_known_tokens(tokens, rng)[draw_of, : latents.shape[1]]
-            for example, (lens, pins) in zip(examples, _lenses_and_pins(tokens, draw_of, rng)[own], strict=True):
-                example.cues[:, cues.LENS] *= lens
-                example.cues[:, cues.PINS] *= pins
-            look_ahead = 0 if rng.random() < _STREAMING else None
-        given = camera_conditions(parts, examples, told[own], look_ahead)
-        noise = parts.tensor(own_noise(rng, tokens, draw_of, flow.latent))
-        return flow_loss(flow, parts.tensor(latents), noise, noise_level(parts.tensor(u[own])), given, per_token)
-
-
-def _known_tokens(tokens: Array, rng: np.random.Generator) -> Array:
-    """(B, N) tokens given as clean context: in a few rows, the start, the end or both."""
-    place = (np.arange(tokens.max()) + 0.5) / tokens[:, None]
-    start, end = rng.uniform(0, 0.5, (2, len(tokens), 1)) * (rng.random((2, len(tokens), 1)) < [[[0.85]], [[0.35]]])
-    return (rng.random((len(tokens), 1)) < _KNOWN_TOKENS) & ((place < start) | (place > 1 - end))
-
-
-def _lenses_and_pins(tokens: Array, draw_of: Array, rng: np.random.Generator) -> list[tuple[bool, Array]]:
-    """Examples come with their lens and a pin at every token; a user gives few or none. These are what each keeps."""
-    kept = []
-    for count, (lens, pins) in zip(tokens, rng.random((len(tokens), 2))[draw_of], strict=True):
-        pinned = np.zeros((count, 1), dtype=bool)
-        if pins < _PINNED:
-            pinned[rng.choice([0, count - 1, *rng.integers(count, size=2)], rng.integers(1, 4))] = True
-        kept.append((lens < _FIXED_LENS, pinned))
-    return kept
+            for example, fixed in zip(examples, rng.random(len(drawn))[draw_of][own] < _FIXED_LENS, strict=True):
+                example.cues[:, cues.LENS] *= fixed
+                example.cues[:, cues.LENS.stop :] = 0  # the cache of a version 1 run has cues here
+        given = networks.tensors(camera_conditions(flow.config, examples, told[own]))
+        noise = networks.tensor(own_noise(rng, tokens, draw_of, flow.latent))
+        return flow_loss(flow, networks.tensor(latents), noise, networks.tensor(noise_level(u[own])), given, per_token)

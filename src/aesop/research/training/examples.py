@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from aesop.generation import cues
 from aesop.generation.conditions import CameraRow
-from aesop.generation.parts import Parts
 from aesop.generation.rig import rig_to_camera
 from aesop.geometry.arrays import Array
 from aesop.geometry.camera import Camera
 from aesop.research.corpus.dataset import Dataset, Setup, Window
+from aesop.research.networks.torch_networks import TorchNetworks
 from aesop.research.training.run import Run
 
 
@@ -24,55 +22,46 @@ class Example(CameraRow):
 
 
 class ShotEncoder:
-    def __init__(self, parts: Parts, data: Dataset) -> None:
-        self.parts, self.data = parts, data
+    def __init__(self, networks: TorchNetworks, data: Dataset) -> None:
+        self.networks, self.data = networks, data
         self.human = lru_cache(maxsize=1)(self._human)
 
-    @torch.no_grad()
-    def rows(self, setup: Setup, camera: Camera, rng: np.random.Generator) -> Array:
+    def rows(self, setup: Setup, camera: Camera) -> Array:
         """(N, ...) camera latents, human latents, intensity and cues, side by side."""
-        latents = self.parts.camera_autoencoder.encode(self._features(setup, camera))[0].cpu().numpy()
-        stride, track = self.parts.config.stride, self.data.track(setup.window)
-        at = cues.token_frames(len(track), stride)
-        columns = [latents, self.human(setup.window)[0].cpu().numpy(), setup.intensity_at(at)[:, None]]
-        if self.parts.config.camera_flow.cued:
-            pinned = np.minimum(np.arange(0, len(track), stride) + rng.integers(stride, size=len(at)), len(track) - 1)
-            columns += [
-                cues.label_cues(setup.brief, setup.progress(at)),
-                cues.track_cues(track, setup.aspect, at, setup.progress(at), setup.take_frames / track.fps),
-                cues.lens_cues(camera.fov_y[0], len(at)) * (np.ptp(camera.fov_y) < 1e-4),
-                cues.pin_cues(camera, track, setup.aspect, pinned, stride),
-            ]
+        config, track = self.networks.config, self.data.track(setup.window)
+        at = cues.token_frames(len(track), config.stride)
+        latents = self._encode("camera_autoencoder", self._features(setup, camera))
+        columns = [latents, self.human(setup.window), setup.intensity_at(at)[:, None]]
+        if config.camera_flow.cued:
+            fov_y = camera.fov_y[0] if np.ptp(camera.fov_y) < 1e-4 else None
+            seconds = setup.take_frames / track.fps
+            columns.append(cues.camera_cues(setup.brief, track, setup.aspect, at, setup.progress(at), seconds, fov_y))
         return np.hstack(columns)
 
-    @torch.no_grad()
     def reconstruct(self, setup: Setup, camera: Camera) -> tuple[Camera, float]:
         """The camera after autoencoding, and the mean square error of its normalised features."""
-        autoencoder, track, features = (
-            self.parts.camera_autoencoder,
-            self.data.track(setup.window),
-            self._features(setup, camera),
-        )
-        decoded = autoencoder.decode(autoencoder.encode(features), self.human(setup.window))[:, : len(camera)]
-        error = (autoencoder.normalise(decoded) - autoencoder.normalise(features)).square().mean().item()
-        rig = self.parts.codec.decode(decoded[0].double().cpu().numpy(), track, setup.aspect, setup.take_frames)
-        return rig_to_camera(rig, track), error
+        networks, track, features = self.networks, self.data.track(setup.window), self._features(setup, camera)
+        latents, decode = self._encode("camera_autoencoder", features), networks.graph("camera_autoencoder", "decode")
+        decoded = decode(latents=latents[None], context=self.human(setup.window)[None])[0, : len(camera)]
+        after, before = networks.module("camera_autoencoder").normalise(networks.tensor(np.stack([decoded, features])))
+        rig = networks.codec.decode(decoded.astype(float), track, setup.aspect, setup.take_frames)
+        return rig_to_camera(rig, track), (after - before).square().mean().item()
 
-    def _features(self, setup: Setup, camera: Camera) -> Tensor:
+    def _features(self, setup: Setup, camera: Camera) -> Array:
         track = self.data.track(setup.window)
-        return self.parts.tensor(
-            self.parts.codec.encode(camera, setup.traits, track, setup.aspect, setup.take_frames)[None]
-        )
+        return self.networks.codec.encode(camera, setup.traits, track, setup.aspect, setup.take_frames)
 
-    @torch.no_grad()
-    def _human(self, window: Window) -> Tensor:
-        return self.parts.human_autoencoder.encode(self.parts.tensor(self.data.human(window)[None]))
+    def _human(self, window: Window) -> Array:
+        return self._encode("human_autoencoder", self.data.human(window))
+
+    def _encode(self, autoencoder: str, features: Array) -> Array:
+        return self.networks.graph(autoencoder, "encode")(features=features[None])[0]
 
 
 class Examples:
     def __init__(self, run: Run, name: str, setups: Sequence[Setup], camera: Callable[[int], Camera]) -> None:
-        config, encoder, rng = run.parts.config, ShotEncoder(run.parts, run.data), np.random.default_rng(run.seed)
-        self.rows = run.cached(name, len(setups), lambda i: encoder.rows(setups[i], camera(i), rng), np.float16)
+        config, encoder = run.networks.config, ShotEncoder(run.networks, run.data)
+        self.rows = run.cached(name, len(setups), lambda i: encoder.rows(setups[i], camera(i)), np.float16)
         self.captions = [setup.caption for setup in setups]
         self.text = run.text_features(self.captions) if config.camera_flow.attends_text else {}
         self.camera_end = config.camera_autoencoder.latent

@@ -4,7 +4,7 @@ import numpy as np
 from torch import Tensor
 
 from aesop.geometry.arrays import Array
-from aesop.research.networks.flow import Conditions, Flow
+from aesop.research.networks.flow import Flow
 from aesop.research.training.processes import batch_mean, own_rows
 
 TEXT_DROPOUT = 0.1
@@ -21,12 +21,13 @@ def own_noise(rng: np.random.Generator, tokens: Array, draw_of: Array, width: in
     return noise
 
 
-def flow_loss(flow: Flow, latents: Tensor, noise: Tensor, sigma: Tensor, given: Conditions, per_token: bool) -> Tensor:
-    """‖v(z_σ, σ) − (ε − z)‖² over tokens that are neither padding nor known. Clips weigh equally, or else tokens."""
-    velocity = flow(latents.lerp(noise, sigma[..., None]), sigma, flow.prepare(given))
+def flow_loss(
+    flow: Flow, latents: Tensor, noise: Tensor, sigma: Tensor, given: dict[str, Tensor], per_token: bool
+) -> Tensor:
+    """‖v(z_σ, σ) − (ε − z)‖² over tokens that are not padding. Clips weigh equally, or else tokens."""
+    velocity = flow(latents.lerp(noise, sigma[..., None]), sigma, **flow.prepare(**given))
     errors = (velocity - (noise - latents)).square().mean(dim=-1)
     if flow.config.predicts_clean:
         errors = errors * (sigma / _LOWEST_WEIGHED_SIGMA).clamp(max=1).square()
-    counted = given.valid & (sigma > 0)
-    weights = counted if per_token else counted / counted.sum(dim=1, keepdim=True).clamp(min=1)
-    return batch_mean(errors, weights)
+    valid = given["valid"]
+    return batch_mean(errors, valid if per_token else valid / valid.sum(dim=1, keepdim=True))

@@ -5,8 +5,8 @@ from torch import Tensor
 
 from aesop.errors import AesopError
 from aesop.generation.conditions import human_conditions
+from aesop.generation.sampler import noise_level
 from aesop.geometry.arrays import Array, pad_rows
-from aesop.research.networks.sampler import noise_level
 from aesop.research.training.batches import Batches
 from aesop.research.training.flow_matching import TEXT_DROPOUT, flow_loss, own_noise
 from aesop.research.training.processes import own_rows
@@ -14,14 +14,14 @@ from aesop.research.training.run import Run
 
 
 def train_human_flow(run: Run) -> None:
-    data, parts, schedule = run.data, run.parts, run.preset.human_flow
+    data, networks, schedule = run.data, run.networks, run.preset.human_flow
     actions = [data.actions[index] for index in data.split(data.actions, "train")]
     if not actions:
         raise AesopError(f"{data.folder} has no captioned action to learn from")
     text = run.text_features(caption for action in actions for caption in action.captions)
 
     def encode(index: int) -> Array:
-        return parts.human_autoencoder.encode(parts.tensor(data.human(actions[index].window)[None]))[0].cpu().numpy()
+        return networks.graph("human_autoencoder", "encode")(features=data.human(actions[index].window)[None])[0]
 
     latents = run.cached("action-latents", len(actions), encode)
     batches = Batches(latents.lengths, run.preset.buckets, np.array([action.weight for action in actions]))
@@ -31,10 +31,10 @@ def train_human_flow(run: Run) -> None:
         drawn, own = batches.draw(rng, schedule.batch, step), own_rows(schedule.batch)
         captions = [actions[i].captions[rng.integers(len(actions[i].captions))] for i in drawn][own]
         told, u = rng.random(len(drawn))[own] >= TEXT_DROPOUT, rng.random((len(drawn), 1))[own]
-        given = human_conditions(parts, latents.lengths[drawn[own]], [text[each] for each in captions], told)
-        clean = parts.tensor(pad_rows([latents[i] for i in drawn[own]])[0])
-        noise = parts.tensor(own_noise(rng, latents.lengths[drawn], np.arange(len(drawn)), flow.latent))
-        return flow_loss(flow, clean, noise, noise_level(parts.tensor(u)), given, per_token=False)
+        given = human_conditions(flow.config, latents.lengths[drawn[own]], [text[each] for each in captions], told)
+        clean = networks.tensor(pad_rows([latents[i] for i in drawn[own]])[0])
+        noise = networks.tensor(own_noise(rng, latents.lengths[drawn], np.arange(len(drawn)), flow.latent))
+        return flow_loss(flow, clean, noise, networks.tensor(noise_level(u)), networks.tensors(given), per_token=False)
 
     run.fit("human_flow", flow, loss, schedule)
     run.save("human_flow", flow)

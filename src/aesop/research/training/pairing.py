@@ -14,7 +14,7 @@ def pairs_of(run: Run) -> PairStore:
 
     def select() -> None:
         if not folder.exists():
-            selection = Selection(run.data, run.preset.pairs, ShotEncoder(run.parts, run.data).reconstruct, run.seed)
+            selection = Selection(run.data, run.preset.pairs, ShotEncoder(run.networks, run.data).reconstruct, run.seed)
             write_pairs(folder, selection)
             print(describe(selection.report()), file=sys.stderr)
 

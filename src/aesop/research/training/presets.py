@@ -4,11 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from aesop.generation.config import ModelConfig
-from aesop.research.networks.autoencoder import AutoencoderConfig
-from aesop.research.networks.flow import FlowConfig
-from aesop.research.networks.reader import ReaderConfig
-from aesop.research.networks.sampler import SamplerConfig
+from aesop.generation.config import AutoencoderConfig, FlowConfig, ModelConfig, ReaderConfig, SamplerConfig
 from aesop.research.pairs.rules import COMPACT_RULES, PairRules
 from aesop.research.training.reader import READER_CAPTIONS, READER_SCHEDULE
 from aesop.research.training.schedule import Schedule

@@ -11,14 +11,15 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, softplus
 from torch.nn.utils.rnn import pad_sequence
 
+from aesop.generation.config import ReaderConfig
 from aesop.generation.labels import AXES, FACETS, MAX_PARTS, MOVES, OPEN, ShotLabels
 from aesop.geometry.arrays import Array
 from aesop.research.corpus.briefs import random_brief
 from aesop.research.corpus.captions import Phrase, join, phrases
-from aesop.research.networks.reader import PromptReader, ReaderConfig, pool
+from aesop.research.networks.reader import PromptReader, pool
+from aesop.research.text.cache import cached_features
 from aesop.research.training.loop import LossFn
 from aesop.research.training.schedule import Schedule
-from aesop.spec.text.cache import cached_features
 from aesop.spec.text.claims import CLAIMS, FACET_CLAIMS, PART_CLAIMS
 from aesop.spec.text.encoder import Encoder
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from aesop.errors import AesopError
+from aesop.generation.architecture import SHIPPED
 from aesop.generation.config import read_config
-from aesop.model import SHIPPED
 from aesop.research.pairs.store import KINDS
+from aesop.research.text.loading import load_encoder
 from aesop.research.training.presets import PRESETS, Phase, Preset, tuning
 from aesop.research.training.schedule import Schedule
-from aesop.spec.text.loading import load_encoder
 
 
 @dataclass(frozen=True)

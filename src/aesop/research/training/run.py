@@ -15,19 +15,19 @@ from torch import nn
 
 from aesop.errors import AesopError
 from aesop.generation.config import write_config
-from aesop.generation.parts import Parts
 from aesop.geometry.arrays import Array
 from aesop.progress import with_progress
 from aesop.research.corpus.dataset import Dataset
 from aesop.research.networks.flow import Flow
+from aesop.research.networks.torch_networks import TorchNetworks
 from aesop.research.ragged import Ragged, writing
+from aesop.research.text.cache import cached_features
 from aesop.research.training.loop import LossFn, fit
 from aesop.research.training.presets import Preset
 from aesop.research.training.processes import accelerator, once
 from aesop.research.training.recipe import Recipe
 from aesop.research.training.record import Record, read_record
 from aesop.research.training.schedule import Schedule
-from aesop.spec.text.cache import cached_features
 from aesop.storage.atomic import replacing
 
 _SAME_FEATURES = 0.05  # error over size, which allows for half precision
@@ -53,7 +53,7 @@ class Run:
         if not data.split(data.shots, "train"):
             raise AesopError(f"{data.folder} has no clip in its train split")
         once(self._open)
-        self.parts = Parts(folder, accelerator().device)
+        self.networks = TorchNetworks(folder, accelerator().device)
 
     def _open(self) -> None:
         folder, asked = self.folder, Record.of(self.data, self.preset, self.recipe, self.seed)
@@ -73,7 +73,7 @@ class Run:
 
     def untrained(self, name: str) -> Any:
         torch.manual_seed(self._seed_of(name))
-        return self.parts.untrained(name)
+        return self.networks.untrained(name)
 
     def fit(self, name: str, network: nn.Module, loss: LossFn, schedule: Schedule) -> None:
         checkpoint, logs = self.folder / "checkpoints" / f"{name}.safetensors", self.folder / "logs" / name
@@ -81,13 +81,13 @@ class Run:
         fit(network, loss, schedule, checkpoint, self._seed_of(name), logs=logs, bf16=bf16)
 
     def save(self, name: str, network: nn.Module) -> None:
-        once(lambda: self.parts.save(name, network))
+        once(lambda: self.networks.save(name, network))
 
     def copy(self, weights: Path, name: str) -> None:
         """Make a file the run's weights of this name."""
 
         def work() -> None:
-            with replacing(self.parts.path(name)) as scratch:
+            with replacing(self.networks.path(name)) as scratch:
                 shutil.copyfile(weights, scratch)
 
         once(work)
@@ -112,13 +112,13 @@ class Run:
         if not missing:
             return stored
         with accelerator().main_process_first():
-            fresh: Any = cached_features(self.parts.text_encoder, missing, self.cache)
+            fresh: Any = cached_features(self.networks.text_encoder, missing, self.cache)
         if stored:
             once(lambda: self._compare_with_encoder(*next(iter(stored.items()))))
         return ChainMap(fresh, stored)
 
     def _compare_with_encoder(self, text: str, stored: Array) -> None:
-        encoder = self.parts.text_encoder
+        encoder = self.networks.text_encoder
         (fresh,) = encoder.encode([text])
         if fresh.shape != stored.shape or np.linalg.norm(fresh - stored) > _SAME_FEATURES * np.linalg.norm(fresh):
             print(

@@ -4,12 +4,14 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 from aesop.errors import AesopError
+from aesop.research.networks.export import export_networks
 from aesop.research.training.autoencoders import train_camera_autoencoder, train_human_autoencoder
 from aesop.research.training.camera_flow import CameraTraining
 from aesop.research.training.human_flow import train_human_flow
-from aesop.research.training.processes import accelerator
+from aesop.research.training.processes import accelerator, once
 from aesop.research.training.reader import reader_task
 from aesop.research.training.run import Run
+from aesop.spec.text.encoder import is_minilm
 
 PHASES = ("base", "dpa", "matched", "ipa")
 
@@ -29,15 +31,17 @@ def train(run: Run, only: Collection[str] = ()) -> None:
         _inherit(run)
     for name, stage in stages.items():
         wanted = name in only if only else name != "matched"
-        if wanted and not run.parts.path(f"phases/{name}" if name in phases else name).exists():
+        if wanted and not run.networks.path(f"phases/{name}" if name in phases else name).exists():
             stage()
-    if (last := run.parts.path(f"phases/{phases[-1]}")).exists():
+    if (last := run.networks.path(f"phases/{phases[-1]}")).exists():
         run.copy(last, "camera_flow")
+        if is_minilm(run.preset.model.text_encoder):  # any other needs PyTorch anyway
+            once(lambda: export_networks(run.networks))
 
 
 def _inherit(run: Run) -> None:
     """Take over the networks of the model that is being tuned, so that their stages count as finished."""
-    done = run.parts.path("phases/start").exists()
+    done = run.networks.path("phases/start").exists()
     accelerator().wait_for_everyone()
     if not done:
         for name in ("human_autoencoder", "camera_autoencoder", "human_flow", "reader"):
@@ -54,12 +58,12 @@ def _train_reader(run: Run) -> None:
     with accelerator().main_process_first():
         reader, loss = reader_task(
             config,
-            run.parts.text_encoder,
+            run.networks.text_encoder,
             captions=run.preset.reader_captions,
             described=run.data.described,
             cache=run.cache,
             seed=run.seed,
             batch=schedule.batch,
         )
-    run.fit("reader", reader.to(run.parts.device), loss, schedule)
+    run.fit("reader", reader.to(run.networks.device), loss, schedule)
     run.save("reader", reader)

@@ -3,7 +3,10 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from aesop.generation.labels import AXES, FACETS, MOVES, OPEN, ShotLabels
+import numpy as np
+
+from aesop.generation.labels import AXES, FACETS, MAX_PARTS, MOVES, OPEN, ShotLabels
+from aesop.geometry.arrays import Array
 
 HOLD = "hold"  # a part without moves
 PART_CLAIMS = (*MOVES, HOLD)
@@ -15,6 +18,14 @@ _BELIEVED = 0.5  # the chance from which a claim, or one of a set of rival claim
 
 def facet_claims(brief: ShotLabels) -> list[str]:
     return [f"{facet}={value}" for facet in FACETS if (value := getattr(brief, facet)) != OPEN]
+
+
+def labels_from_logits(claims: Array, parts: Array) -> ShotLabels:
+    """The likeliest labels for a prompt's (L, claims) and (L, parts) token logits."""
+    in_part = parts.argmax(-1) == np.arange(MAX_PARTS)[:, None]
+    odds = np.vstack([in_part, in_part.any(0)]) @ np.exp(claims.astype(float))
+    chances = [dict(zip(CLAIMS, row, strict=True)) for row in (odds / (1 + odds)).tolist()]
+    return likeliest_brief(chances[:-1], chances[-1])
 
 
 def likeliest_brief(parts: Sequence[Mapping[str, float]], facets: Mapping[str, float]) -> ShotLabels:

@@ -1,24 +1,26 @@
 """Frozen token features of a sentence, from a small BERT run by onnxruntime."""
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from aesop.errors import AesopError
 from aesop.geometry.arrays import Array
 from aesop.spec.text import MINILM
 from aesop.spec.text.files import fetch
+from aesop.storage.graphs import open_session, session_options
 
 MAX_TOKENS = 256  # the longest input the encoder was made for
 _ONNX_EXPORTS = {MINILM: "Xenova/all-MiniLM-L6-v2"}
 _FRAME_TOKENS = 2  # the opening and the closing one
 # The last layer alone keeps the gist and blurs opposites (left and right, in and out); earlier ones keep the word.
 _INNER_LAYERS = ("/embeddings/LayerNorm/Add_1_output_0", "/encoder/layer.2/output/LayerNorm/Add_1_output_0")
+_LOADING = Lock()
 
 
 class Encoder(ABC):
@@ -75,11 +77,8 @@ class TextEncoder(Encoder):
 
     def __init__(self, name: str = MINILM) -> None:
         source = _ONNX_EXPORTS.get(name, name)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         model = fetch(source, "onnx/model.onnx").read_bytes() + _extra_outputs(_INNER_LAYERS)
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(model, session_options())
         super().__init__(name, fetch(source, "tokenizer.json"), self._session.get_outputs()[0].shape[-1])
 
     def _fitted(self, ids: list[int]) -> list[int]:
@@ -90,6 +89,20 @@ class TextEncoder(Encoder):
     def _run(self, ids: Array) -> Array:
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         return _unit_variance(_unit_variance(np.stack(self._session.run(None, inputs))).sum(axis=0))
+
+
+def is_minilm(name: str) -> bool:
+    """Whether an encoder's name is MiniLM's, or the absolute path of a copy of its ONNX export."""
+    return name == MINILM or (Path(name).is_absolute() and Path(name, "onnx", "model.onnx").is_file())
+
+
+def load_minilm(name: str = MINILM) -> TextEncoder:
+    """The process's one copy, which is large."""
+    with _LOADING:
+        return _loaded(name)
+
+
+_loaded = cache(TextEncoder)
 
 
 def _unit_variance(features: Array) -> Array:

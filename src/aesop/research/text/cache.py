@@ -7,8 +7,8 @@ from pathlib import Path
 
 from aesop.progress import with_progress
 from aesop.research.ragged import Ragged
+from aesop.research.text.store import TextStore, storing_text
 from aesop.spec.text.encoder import Encoder
-from aesop.spec.text.store import TextStore, storing_text
 
 _TEXTS_AT_ONCE = 1000
 

@@ -1,0 +1,1 @@
+"""Text features for research: CLIP, and features stored on disk."""
