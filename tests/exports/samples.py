@@ -1,11 +1,15 @@
 """Shots of the tests' own making."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.motion import Motion, Source
 from aesop.geometry.camera import Camera
+from aesop.geometry.footage import Title
+from aesop.geometry.set import Set
 from aesop.shot import Shot
 
 AWKWARD_TEXT = 'orbit "left" \\ @x@ """ </a> \n\x00\x01 café 走 %s {0}'
@@ -31,6 +35,24 @@ def wandering_shot(seed=0, frames=8, fps=30.0, aspect=16 / 9, stretch=0.0):
     camera = Camera.from_angles(position, yaw, -0.2 + 0 * yaw, 0.2 * progress, 0.9 - 0.3 * progress)
     actor = Motion(positions, fps, 0.4, Source(AWKWARD_TEXT, 0.0254, Z_UP, 0.5))
     return Shot(camera, actor, aspect, {"prompt": AWKWARD_TEXT, "intensity": 1.2}, seed, "compact", ("widened",))
+
+
+def edit_of_two(frames=30, fps=30.0):
+    """Ann and Ben by a wall, in three shots of equal length, of which the first has two beats and the last no name."""
+    shot, other, third = wandering_shot(frames=frames, fps=fps), wandering_shot(1, frames, fps).actor, frames // 3
+    gaze = np.tile([0.6, 0, 0.8], (frames, 1))
+    ben = Motion(other.positions + np.array([1.2, 0, 0]), fps, 0.4, Source("ben.bvh", 0.01), "Ben Öz", gaze)
+    lift = np.outer(np.arange(frames) // third, (0, 0.5, 0))
+    return replace(
+        shot,
+        camera=replace(shot.camera, position=shot.camera.position + lift),
+        actor=replace(shot.actor, name="Ann"),
+        others=(ben,),
+        set=Set(np.array([[0, 0.4, -9], [8, 0.4, -9], [8, 3, -9], [0, 3, -9]]), [[0, 1, 2], [0, 2, 3]], "wall.obj"),
+        focus=np.linspace(3, 5, frames),
+        cuts=(third, 2 * third),
+        titles=(Title(0, "1A", "wide"), Title(2, "", "push in"), Title(third, "Ann", AWKWARD_TEXT)),
+    )
 
 
 def standing_shot(eye, yaw=0.0, pitch=0.0, fov_y=0.7, floor=0.0, frames=1, fps=30.0, aspect=16 / 9):

@@ -52,6 +52,7 @@ def test_convert_changes_the_rate_and_keeps_the_length(saved):
         ("-o absent/shot.glb", "does not exist"),
         ("-o shot.txt --frames 0", "frames must be"),
         ("--frames 16", "--frames applies only to"),
+        ("--handles -1", "handles must be"),
         ("--sensor nan", "sensor must be"),
         ("--height 721", "even"),
         ("--height 100000", "height must be"),

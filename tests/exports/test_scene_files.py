@@ -11,9 +11,9 @@ from pygltflib import GLTF2
 from scipy.spatial.transform import Rotation
 
 from aesop.geometry.body.motion import Source
-from aesop.geometry.body.skeleton import JOINT_NAMES
+from aesop.geometry.body.skeleton import JOINT_NAMES, PARENTS
 
-from .samples import AWKWARD_TEXT, Z_UP, expected_in, forward_kinematics, standing_shot, wandering_shot
+from .samples import AWKWARD_TEXT, Z_UP, edit_of_two, expected_in, forward_kinematics, standing_shot, wandering_shot
 
 SHOT = wandering_shot(stretch=0.1)
 spaces = pytest.mark.parametrize("space", ["shot", "source"])
@@ -23,7 +23,17 @@ def gltf_array(gltf, index):
     accessor = gltf.accessors[index]
     view = gltf.bufferViews[accessor.bufferView]
     data = gltf.binary_blob()[view.byteOffset : view.byteOffset + view.byteLength]
-    return np.frombuffer(data, {5126: "<f4", 5123: "<u2"}[accessor.componentType]).reshape(accessor.count, -1).copy()
+    return (
+        np.frombuffer(data, {5126: "<f4", 5123: "<u2", 5125: "<u4"}[accessor.componentType])
+        .reshape(accessor.count, -1)
+        .copy()
+    )
+
+
+def gltf_curves(gltf, end="output"):
+    (animation,) = gltf.animations
+    samplers = {(c.target.node, c.target.path): animation.samplers[c.sampler] for c in animation.channels}
+    return {target: gltf_array(gltf, getattr(sampler, end)) for target, sampler in samplers.items()}
 
 
 @spaces
@@ -31,10 +41,7 @@ def test_glb_holds_the_joints_the_camera_and_the_zoom(tmp_path, space):
     SHOT.save(tmp_path / "shot.glb", space=space)
     gltf, (joints, position, matrix, times) = GLTF2.load(tmp_path / "shot.glb"), expected_in(SHOT, space)
     (animation,) = gltf.animations
-    curves = {
-        (c.target.node, c.target.path): gltf_array(gltf, animation.samplers[c.sampler].output)
-        for c in animation.channels
-    }
+    curves = gltf_curves(gltf)
     nodes = gltf.skins[0].joints
     assert tuple(gltf.nodes[node].name for node in nodes) == JOINT_NAMES
     parents = [next((i for i, other in enumerate(nodes) if node in gltf.nodes[other].children), -1) for node in nodes]
@@ -56,7 +63,11 @@ def test_glb_holds_the_joints_the_camera_and_the_zoom(tmp_path, space):
 def test_a_camera_only_glb_with_a_fixed_lens_needs_no_mesh_and_no_extension(tmp_path):
     standing_shot((0, 1, 4), frames=3).save(tmp_path / "shot.glb", camera_only=True)
     gltf = GLTF2.load(tmp_path / "shot.glb")
-    assert (len(gltf.nodes), gltf.meshes, gltf.extensionsUsed) == (1, [], [])
+    assert ([node.name for node in gltf.nodes], gltf.meshes, gltf.extensionsUsed) == (
+        ["Camera", "Camera_Focus"],
+        [],
+        [],
+    )
     assert gltf.cameras[0].perspective.yfov == pytest.approx(0.7)
 
 
@@ -66,18 +77,18 @@ def test_usd_holds_the_joints_the_camera_and_the_zoom(tmp_path, space, suffix):
     from pxr import Gf, Usd, UsdGeom, UsdSkel
 
     SHOT.save(path := tmp_path / f"shot{suffix}", space=space)
-    track, (joints, position, matrix, times) = Usd.ActorTrack.Open(str(path)), expected_in(SHOT, space, 100)
-    skeleton = UsdSkel.Cache().GetSkelQuery(UsdSkel.Skeleton(track.GetPrimAtPath("/Shot/Actor/Skeleton")))
-    codes = times * track.GetTimeCodesPerSecond()
-    assert (track.GetStartTimeCode(), track.GetEndTimeCode()) == pytest.approx((codes[0], codes[-1]))
+    stage, (joints, position, matrix, times) = Usd.Stage.Open(str(path)), expected_in(SHOT, space, 100)
+    skeleton = UsdSkel.Cache().GetSkelQuery(UsdSkel.Skeleton(stage.GetPrimAtPath("/Shot/Actor/Skeleton")))
+    codes = times * stage.GetTimeCodesPerSecond()
+    assert (stage.GetStartTimeCode(), stage.GetEndTimeCode()) == pytest.approx((codes[0], codes[-1]))
     for frame, code in enumerate(codes):
         found = np.array(skeleton.ComputeJointSkelTransforms(code))[:, 3, :3]
         np.testing.assert_allclose(found, joints[frame], atol=1e-3)
-        camera = UsdGeom.Camera(track.GetPrimAtPath("/Shot/Camera")).GetCamera(code)
+        camera = UsdGeom.Camera(stage.GetPrimAtPath("/Shot/Camera")).GetCamera(code)
         np.testing.assert_allclose(np.array(camera.transform)[:, :3], [*matrix[frame].T, position[frame]], atol=1e-6)
         assert np.radians(camera.GetFieldOfView(Gf.Camera.FOVVertical)) == pytest.approx(SHOT.camera.fov_y[frame])
         assert camera.aspectRatio == pytest.approx(SHOT.aspect)
-    assert json.loads(track.GetRootLayer().customLayerData["aesop"])["request"]["prompt"] == AWKWARD_TEXT
+    assert json.loads(stage.GetRootLayer().customLayerData["aesop"])["request"]["prompt"] == AWKWARD_TEXT
 
 
 def fbx_records(data, at):
@@ -92,7 +103,7 @@ def fbx_records(data, at):
                 value, size = struct.unpack_from(layout, data, at)[0], struct.calcsize(layout)
             elif code in "SR":
                 size = 4 + struct.unpack_from("<I", data, at)[0]
-                value = data[at + 4 : at + size].decode("latin-1")
+                value = data[at + 4 : at + size].decode(errors="replace")
             else:
                 size = 12 + struct.unpack_from("<I", data, at + 8)[0]
                 value = np.frombuffer(zlib.decompress(data[at + 12 : at + size]), {"l": "<i8"}.get(code, code)).copy()
@@ -102,26 +113,35 @@ def fbx_records(data, at):
         at = end
 
 
+class Fbx:
+    """Objects go by "name class"; of several with one name, the last counts."""
+
+    def __init__(self, path):
+        top = {name: children for name, _, children in fbx_records(path.read_bytes(), 27)}
+        self.ids = {values[1].replace("\0\1", " "): values[0] for _, values, _ in top["Objects"]}
+        self.objects = {values[0]: {child[0]: child for child in children} for _, values, children in top["Objects"]}
+        self.links = {(values[2], values[3]): values[1] for _, values, _ in top["Connections"] if values[0] == "OP"}
+
+    def keys(self, owner, name, channels="XYZ", field="KeyValueFloat"):
+        node = self.links[self.ids[owner], name]
+        return np.transpose([self.objects[self.links[node, f"d|{channel}"]][field][1][0] for channel in channels])
+
+    def settings(self, owner):
+        return {values[0]: values[4] for _, values, _ in self.objects[self.ids[owner]]["Properties70"][2]}
+
+    def joints(self):
+        bones = [f"{name} Model" for name in JOINT_NAMES]
+        turns = [Rotation.from_euler("xyz", self.keys(bone, "Lcl Rotation"), degrees=True) for bone in bones]
+        return forward_kinematics([self.keys(bone, "Lcl Translation") for bone in bones], turns)
+
+
 @spaces
 @pytest.mark.parametrize("aspect", [2.39, 9 / 16])
 def test_fbx_holds_the_joints_the_camera_and_the_zoom(tmp_path, space, aspect):
     wandering_shot(stretch=0.1, aspect=aspect).save(path := tmp_path / "shot.fbx", space=space, sensor=24.89)
-    joints, position, matrix, times = expected_in(SHOT, space, 100)
-    top = {name: children for name, _, children in fbx_records(path.read_bytes(), 27)}
-    ids = {values[1].replace("\0\1", " "): values[0] for _, values, _ in top["Objects"]}
-    objects = {values[0]: {child[0]: child for child in children} for _, values, children in top["Objects"]}
-    links = {(values[2], values[3]): values[1] for _, values, _ in top["Connections"] if values[0] == "OP"}
-
-    def keys(owner, name, channels="XYZ", field="KeyValueFloat"):
-        return np.transpose([objects[links[links[ids[owner], name], f"d|{c}"]][field][1][0] for c in channels])
-
-    def settings(owner):
-        return {values[0]: values[4] for _, values, _ in objects[ids[owner]]["Properties70"][2]}
-
-    bones = [f"{name} Model" for name in JOINT_NAMES]
-    turns = [Rotation.from_euler("xyz", keys(bone, "Lcl Rotation"), degrees=True) for bone in bones]
-    found = forward_kinematics([keys(bone, "Lcl Translation") for bone in bones], turns)
-    np.testing.assert_allclose(found, joints, atol=1e-3)
+    (joints, position, matrix, times), fbx = expected_in(SHOT, space, 100), Fbx(path)
+    keys, settings = fbx.keys, fbx.settings
+    np.testing.assert_allclose(fbx.joints(), joints, atol=1e-3)
 
     assert settings("Camera Model")["RotationOrder"] == 1
     turn = Rotation.from_euler("xzy", keys("Camera Model", "Lcl Rotation", "XZY"), degrees=True)
@@ -168,14 +188,14 @@ def test_a_glb_camera_does_not_sweep_through_a_cut(tmp_path):
         played = np.interp(np.arange(0, 7.1, 0.5) / CUT.fps, times, keys)
         np.testing.assert_allclose(played[::2], wanted, atol=1e-4)
         np.testing.assert_allclose(played[1::2], np.interp(SHOWN, range(8), wanted), atol=1e-4)
-    assert gltf.accessors[samplers[3].input].count == 8, "the actor has no cuts"
+    assert gltf.accessors[samplers[-1].input].count == 8, "the actor has no cuts"
 
 
 def test_a_usd_camera_does_not_sweep_through_a_cut(tmp_path):
     usd = pytest.importorskip("pxr.Usd", reason="needs the usd extra")
     CUT.save(tmp_path / "shot.usda", camera_only=True)
-    track = usd.ActorTrack.Open(str(tmp_path / "shot.usda"))
-    played = [track.GetAttributeAtPath("/Shot/Camera.xformOp:translate").Get(frame + 0.5)[0] for frame in range(7)]
+    stage = usd.Stage.Open(str(tmp_path / "shot.usda"))
+    played = [stage.GetAttributeAtPath("/Shot/Camera.xformOp:translate").Get(frame + 0.5)[0] for frame in range(7)]
     np.testing.assert_allclose(played, np.interp(SHOWN, range(8), 100 * CUT.camera.position[:, 0]))
 
 
@@ -184,4 +204,100 @@ def test_an_fbx_camera_has_a_constant_key_before_each_cut(tmp_path):
     top = {name: children for name, _, children in fbx_records((tmp_path / "shot.fbx").read_bytes(), 27)}
     curves = [{c[0]: c[1][0] for c in children} for name, _, children in top["Objects"] if name == "AnimationCurve"]
     constant = [np.flatnonzero(np.repeat(c["KeyAttrFlags"], c["KeyAttrRefCount"]) & 2).tolist() for c in curves]
-    assert constant == [[0, 1, 4]] * 7
+    assert constant == [[0, 1, 4]] * 11
+
+
+EDIT = edit_of_two()
+
+
+def in_file(points, space, units_per_metre=1.0):
+    return points @ Z_UP / 0.0254 if space == "source" else points * units_per_metre
+
+
+@spaces
+def test_glb_holds_each_actor_the_set_and_the_focus(tmp_path, space):
+    EDIT.save(tmp_path / "shot.glb", space=space)
+    gltf = GLTF2.load(tmp_path / "shot.glb")
+    curves, nodes = gltf_curves(gltf), {node.name: index for index, node in enumerate(gltf.nodes)}
+    for skin, actor in zip(gltf.skins, EDIT.actors, strict=True):
+        turns = [Rotation.from_quat(curves[node, "rotation"]) for node in skin.joints]
+        found = forward_kinematics([curves[node, "translation"] for node in skin.joints], turns, PARENTS)
+        np.testing.assert_allclose(found, in_file(actor.positions, space), atol=1e-3)
+        assert skin.name == actor.name
+    colours = {material.name: material.pbrMetallicRoughness.baseColorFactor for material in gltf.materials}
+    assert colours["Ann_shirt"] != colours["Ben Öz_shirt"]
+    (wall,) = gltf.meshes[gltf.nodes[nodes["Set"]].mesh].primitives
+    corners = gltf_array(gltf, wall.attributes.POSITION)[gltf_array(gltf, wall.indices).reshape(-1, 3)]
+    np.testing.assert_allclose(corners, in_file(EDIT.set.vertices[EDIT.set.triangles], space), atol=1e-4)
+    focus = -np.unique(curves[nodes["Camera_Focus"], "translation"][:, 2])[::-1]
+    np.testing.assert_allclose(focus, EDIT.focus / (0.0254 if space == "source" else 1), rtol=1e-6)
+    assert gltf.asset.extras["cuts"] == [10, 20]
+
+
+@spaces
+def test_usd_holds_each_actor_the_set_and_the_focus(tmp_path, space):
+    pytest.importorskip("pxr", reason="needs the usd extra")
+    from pxr import Usd, UsdSkel
+
+    EDIT.save(path := tmp_path / "shot.usdc", space=space)
+    stage = Usd.Stage.Open(str(path))
+    last = stage.GetEndTimeCode()
+    for name, actor in zip(("Ann", "Ben_Öz"), EDIT.actors, strict=True):
+        query = UsdSkel.Cache().GetSkelQuery(UsdSkel.Skeleton(stage.GetPrimAtPath(f"/Shot/{name}/{name}_Skeleton")))
+        found = np.array(query.ComputeJointSkelTransforms(last))[:, 3, :3]
+        np.testing.assert_allclose(found, in_file(actor.positions[-1], space, 100), atol=1e-3)
+    points = stage.GetAttributeAtPath("/Shot/Set.points").Get()
+    np.testing.assert_allclose(points, in_file(EDIT.set.vertices, space, 100), atol=1e-4)
+    focus = stage.GetAttributeAtPath("/Shot/Camera.focusDistance").Get(last)
+    assert focus == pytest.approx(5 / (0.0254 if space == "source" else 0.01))
+
+
+def test_fbx_holds_each_actor_the_set_and_the_focus(tmp_path):
+    EDIT.save(tmp_path / "shot.fbx")
+    fbx = Fbx(tmp_path / "shot.fbx")
+    assert {"Ann Model", "Ben Öz Model", "Ann_shirt Material", "Ben Öz_shirt Material"} <= set(fbx.ids)
+    np.testing.assert_allclose(fbx.joints(), 100 * EDIT.others[0].positions, atol=1e-3)
+    np.testing.assert_allclose(fbx.objects[fbx.ids["Set Geometry"]]["Vertices"][1][0], 100 * EDIT.set.vertices.ravel())
+    np.testing.assert_allclose(fbx.keys("Camera_Focus Model", "Lcl Translation")[:, 0], 100 * EDIT.focus, rtol=1e-6)
+    assert fbx.settings("Camera NodeAttribute")["FocusDistance"] == pytest.approx(300)
+
+
+def test_a_shot_without_a_focus_is_focused_on_the_eyes(tmp_path):
+    standing_shot((0, 1, 4)).save(tmp_path / "shot.glb")
+    assert GLTF2.load(tmp_path / "shot.glb").cameras[0].extras["focus_distance"] == pytest.approx(4, abs=0.1)
+
+
+SHOT_CAMERAS = {
+    "1A": (0, 9, 0, 12),
+    "Ann": (10, 19, 7, 22),
+    "Shot 3": (20, 29, 17, 29),
+}  # first and last frame, and key
+
+
+def test_glb_and_fbx_have_a_named_camera_with_handles_for_each_shot(tmp_path):
+    for name in ("shot.glb", "shot.fbx"):
+        EDIT.save(tmp_path / name, handles=3, camera_only=True)
+    gltf, fbx = GLTF2.load(tmp_path / "shot.glb"), Fbx(tmp_path / "shot.fbx")
+    assert ([camera.name for camera in gltf.cameras], gltf.meshes) == (list(SHOT_CAMERAS), [])
+    for name, (first, last, first_key, last_key) in SHOT_CAMERAS.items():
+        node, model = [node.name for node in gltf.nodes].index(name), f"{name} Model"
+        ticks = fbx.keys(model, "Lcl Translation", "X", "KeyTime")
+        for marks, seconds, positions in (
+            (gltf.nodes[node].extras, *(gltf_curves(gltf, end)[node, "translation"] for end in ("input", "output"))),
+            (fbx.settings(model), ticks / 46_186_158_000, fbx.keys(model, "Lcl Translation") / 100),
+        ):
+            assert (marks["first_frame"], marks["last_frame"]) == (first, last)
+            np.testing.assert_allclose(seconds[:, 0] * EDIT.fps, range(first_key, last_key + 1), atol=1e-4)
+            own = positions[first - first_key : last + 1 - first_key]
+            np.testing.assert_allclose(own, EDIT.camera.position[first : last + 1], atol=1e-5)
+
+
+def test_usd_has_a_named_camera_with_handles_for_each_shot(tmp_path):
+    usd = pytest.importorskip("pxr.Usd", reason="needs the usd extra")
+    EDIT.save(tmp_path / "shot.usdc", shot_cameras=True, handles=3)
+    stage = usd.Stage.Open(str(tmp_path / "shot.usdc"))
+    cameras = [prim for prim in stage.Traverse() if prim.GetTypeName() == "Camera"]
+    assert [prim.GetName() for prim in cameras] == ["_1A", "Ann_2", "Shot_3"], "the actor Ann keeps her name"
+    for prim, (name, wanted) in zip(cameras, SHOT_CAMERAS.items(), strict=True):
+        marks, times = prim.GetCustomData(), prim.GetAttribute("xformOp:translate").GetTimeSamples()
+        assert (marks["name"], marks["first_frame"], marks["last_frame"], times[0], times[-1]) == (name, *wanted)

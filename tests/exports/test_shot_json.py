@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,14 +12,15 @@ from aesop.errors import AesopError
 from aesop.io.exports import shot_json
 from aesop.shot import read_shot
 
-from .samples import expected_in, wandering_shot
+from .samples import edit_of_two, expected_in, wandering_shot
 
-SHOT = wandering_shot(frames=3)
+SHOT, EDIT = wandering_shot(frames=3), edit_of_two(3)
+EDIT = replace(EDIT, titles=EDIT.titles[::2])
 
 
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
-    SHOT.save(path := tmp_path_factory.mktemp("json") / "shot.json")
+    EDIT.save(path := tmp_path_factory.mktemp("json") / "shot.json")
     return path
 
 
@@ -49,6 +51,39 @@ def test_the_file_holds_the_shot_and_reads_back_as_it(tmp_path, space):
         np.testing.assert_allclose(found, wanted, atol=1e-10)
 
 
+@pytest.mark.parametrize("space", ["shot", "source"])
+def test_actors_set_focus_and_titles_are_all_inside_the_file(tmp_path, space):
+    EDIT.save(path := tmp_path / "shot.json", space=space)
+    document, shot = json.loads(path.read_text()), read_shot(path)
+    (ben,) = document["others"]
+    assert (document["version"], ben["name"]) == (2, "Ben Öz")
+    np.testing.assert_allclose(
+        ben["positions"], expected_in(replace(EDIT, actor=replace(EDIT.others[0], source=EDIT.actor.source)), space)[0]
+    )
+    assert (shot.actor_names, shot.titles, shot.cuts, shot.set.name) == (
+        ["Ann", "Ben Öz"],
+        EDIT.titles,
+        (1, 2),
+        "wall.obj",
+    )
+    assert (shot.actor.gaze, shot.others[0].source.name) == (None, "ben.bvh")
+    arrays = ((s.others[0].positions, s.others[0].gaze, s.focus, s.set.vertices, s.set.triangles) for s in (shot, EDIT))
+    for found, wanted in zip(*arrays, strict=True):
+        np.testing.assert_allclose(found, wanted, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["version-1.json", "version-1-source.json"])
+def test_a_file_of_release_0_2_0_opens_whole_and_is_written_again_with_all_its_values(tmp_path, name):
+    old = json.loads((path := Path(__file__).with_name(name)).read_text())
+    (shot := read_shot(path)).save(tmp_path / name, space=old["space"])
+    np.testing.assert_allclose(shot.actor.positions, SHOT.actor.positions, atol=1e-10)
+    new = json.loads((tmp_path / name).read_text())
+    for part, key in (("camera", "position"), ("camera", "rotation"), ("actor", "positions")):
+        np.testing.assert_allclose(new[part].pop(key), old[part].pop(key), atol=1e-10)
+    assert new["actor"].pop("name") == ""
+    assert {key: new[key] for key in old} == old
+
+
 def test_a_file_with_only_the_required_keys_stands_its_actor_on_a_floor(saved):
     document = json.loads(saved.read_text())
     bare = {key: document[key] for key in ("format", "version", "fps", "aspect", "camera", "actor")}
@@ -60,7 +95,7 @@ def test_a_file_with_only_the_required_keys_stands_its_actor_on_a_floor(saved):
     ("key", "value", "cause"),
     [
         ("format", "other", "not a saved shot"),
-        ("version", 2, "version 2"),
+        ("version", 3, "version 3"),
         ("fps", 0, "frame rate"),
         ("fps", "30", "fps must be a finite number"),
         ("aspect", None, "aspect is missing"),
@@ -74,6 +109,13 @@ def test_a_file_with_only_the_required_keys_stands_its_actor_on_a_floor(saved):
         ("source.axes", [[-1, 0, 0], [0, 1, 0], [0, 0, 1]], "mirror"),
         ("source.unit", 0, "above zero"),
         ("notes", [1], "texts"),
+        ("others", [{"name": "Ben"}], r"others\[0\].positions is missing"),
+        ("others", [{"name": "Ben", "positions": [[[0, 0, 0]] * 22]}], "Ben's positions must have the shape"),
+        ("focus", [1], "focus must have the shape"),
+        ("cuts", [10**400], "a cut's frame"),
+        ("titles", [{"frame": 3}], "a title's frame"),
+        ("set.triangles", "eJw=", "set.triangles is damaged"),
+        ("set.vertices", "é", "set.vertices is damaged"),
     ],
 )
 def test_a_faulty_value_is_named(saved, key, value, cause):
@@ -82,6 +124,7 @@ def test_a_faulty_value_is_named(saved, key, value, cause):
 
 
 KEYS = "version fps aspect request seed model notes space floor source source.unit source.axes source.start camera"
+MORE_KEYS = "camera.rotation camera.fov_y actor actor.positions actor.gaze others set set.vertices focus titles cuts"
 anything = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner, max_size=2),
@@ -92,7 +135,7 @@ anything = st.recursive(
 @settings(max_examples=15)
 @given(value=anything)
 def test_any_value_anywhere_gives_a_sound_shot_or_one_line(saved, value):
-    for key in [*KEYS.split(), "camera.rotation", "camera.fov_y", "actor", "actor.positions"]:
+    for key in [*KEYS.split(), *MORE_KEYS.split()]:
         try:
             read_shot(edited(saved, key, value)).check()
         except AesopError as error:

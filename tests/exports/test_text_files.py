@@ -10,7 +10,7 @@ from aesop.geometry.body.skeleton import JOINT_NAMES
 from aesop.geometry.lens import field_of_view, focal_length_mm
 from aesop.io.readers import read_motion
 
-from .samples import expected_in, forward_kinematics, wandering_shot
+from .samples import edit_of_two, expected_in, forward_kinematics, wandering_shot
 
 spaces = st.sampled_from(["shot", "source"])
 aspects = st.sampled_from([16 / 9, 2.39, 1.0, 9 / 16])
@@ -46,6 +46,17 @@ def bvh_joints(path):
 def test_bvh_joints_are_exact_for_constant_bone_lengths(folder, seed, frames, space):
     (shot := wandering_shot(seed, frames)).save(folder / "actor.bvh", space=space)
     np.testing.assert_allclose(bvh_joints(folder / "actor.bvh"), expected_in(shot, space)[0], atol=2e-5)
+
+
+def test_bvh_has_a_root_for_each_actor(tmp_path):
+    (edit := edit_of_two()).save(tmp_path / "both.bvh")
+    hierarchy, motion = (tmp_path / "both.bvh").read_text(encoding="utf-8").split("MOTION\n")
+    rows = np.hsplit(np.loadtxt(motion.splitlines()[2:]), 2)
+    for name, actor, root, channels in zip(
+        ("Ann:", "Ben_Öz:"), edit.actors, hierarchy.split("ROOT")[1:], rows, strict=True
+    ):
+        np.savetxt(tmp_path / "one.bvh", channels, header=f"ROOT{root.replace(name, '')}MOTION\n\n", comments="")
+        np.testing.assert_allclose(bvh_joints(tmp_path / "one.bvh"), actor.positions, atol=2e-5)
 
 
 @pytest.mark.parametrize("name", ["bvh_cmu_walk.bvh", "bvh_mixamo.bvh"])

@@ -4,13 +4,14 @@ import argparse
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import aesop
 from aesop.errors import AesopError
-from aesop.io.exports.options import SPACES, Options
+from aesop.io.exports.options import SPACES, USUAL_HANDLES, Options
 from aesop.io.exports.presets import PRESETS
-from aesop.saving.formats import FORMATS, format_for, save
+from aesop.saving.formats import FORMATS, ending_of, format_for, preview_link, save
 from aesop.shot import Shot
 from aesop.storage.atomic import writable_target
 
@@ -54,7 +55,13 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--height", type=int, default=Options.height, metavar="PIXELS", help="of videos (default: %(default)s)"
     )
-    group.add_argument("--camera-only", action="store_true", help="leave the mannequin out of GLB, USD and FBX")
+    group.add_argument(
+        "--camera-only", action="store_true", help="leave the actors and the set out of GLB, USD and FBX"
+    )
+    group.add_argument("--shot-cameras", action="store_true", help="give GLB, USD and FBX a camera for each shot")
+    group.add_argument(
+        "--handles", type=int, metavar="N", help=f"frames that shot cameras run on at each end ({USUAL_HANDLES})"
+    )
 
 
 def check_outputs(args: argparse.Namespace, outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
@@ -83,6 +90,8 @@ def _check_formats(args: argparse.Namespace) -> None:
         endings = ", ".join(ending for ending, found in FORMATS.items() if found.takes_frames)
         option = "--preset" if options.preset else "--frames"
         raise AesopError(f"{option} applies only to {endings}; --fps sets the rate of the other formats")
+    if options.handle_frames is not None and not any(found.is_scene for found in formats):
+        raise AesopError("--shot-cameras and --handles apply only to GLB, USD and FBX")
 
 
 def _model_files(args: argparse.Namespace) -> list[Path]:
@@ -99,12 +108,26 @@ def _identity(path: Path) -> object:
 
 
 def save_outputs(shot: Shot, args: argparse.Namespace, paths: list[Path]) -> None:
+    options, notes = _options(args), []
+    if args.preset:
+        options.for_video_model(shot)  # refuses a shot that is too long before anything is written
+        notes += PRESETS[args.preset].additions(shot, args.frames)
     for path in paths:
-        save(shot, path, _options(args))
+        link = None
+        if ending_of(path) == ".otio":
+            link = preview_link(path, video := _preview_for(path, paths))
+            if video not in paths:
+                state = "this command did not write" if video.exists() else "does not exist"
+                notes.append(f"{path} points at {video}, which {state}; add -o {video} to write the preview")
+        save(shot, path, replace(options, preview=link))
         print(f"wrote {path}")
-    for note in PRESETS[args.preset].additions(shot, args.frames) if args.preset else ():
+    for note in notes:
         print(f"note: {note}", file=sys.stderr)
 
 
+def _preview_for(timeline: Path, paths: list[Path]) -> Path:
+    return next((path for path in paths if ending_of(path) == ".mp4"), timeline.with_suffix(".mp4"))
+
+
 def _options(args: argparse.Namespace) -> Options:
-    return Options(args.space, args.sensor, args.frames, args.height, args.camera_only, args.preset)
+    return Options(**{name: value for name, value in vars(args).items() if name in Options.__annotations__})

@@ -1,6 +1,9 @@
-"""A camera together with the actor that it films."""
+"""A camera together with the actors that it films, and their set."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from string import ascii_uppercase
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +12,7 @@ from aesop.errors import AesopError
 from aesop.geometry.arrays import Array, interpolate, unit
 from aesop.geometry.body.motion import Motion
 from aesop.geometry.camera import Camera
+from aesop.geometry.names import distinct, printable
 from aesop.geometry.rotations import is_rotation, matrix_to_xyzw, xyzw_to_matrix
 from aesop.geometry.set import Set
 
@@ -19,6 +23,7 @@ ASPECT_RANGE = (0.1, 10.0)
 FOV_RANGE = (1e-3, 3.1)  # radians
 UNIT_RANGE = (1e-9, 1e6)  # metres in one source unit
 MAX_START = 1e6  # seconds into a source clip
+_REACH = (-MAX_REACH, MAX_REACH)
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,16 @@ class Title:
     """What one shot of an edit is called, and the words that asked for it."""
 
     frame: int  # its first
+    name: str
+    words: str
+
+
+@dataclass(frozen=True)
+class ShotRange:
+    """The frames from one cut to just before the next, with the name and words of the beats in them."""
+
+    start: int
+    stop: int
     name: str
     words: str
 
@@ -50,6 +65,25 @@ class Footage:
     @property
     def actors(self) -> tuple[Motion, ...]:
         return (self.actor, *self.others)
+
+    @property
+    def actor_names(self) -> list[str]:
+        """Each actor's name, or else their letter."""
+        return distinct(printable(actor.name) or ascii_uppercase[index] for index, actor in enumerate(self.actors))
+
+    @property
+    def ranges(self) -> tuple[ShotRange, ...]:
+        """The shots of an edit, in order. Each has a name of its own: its first beat's, or else "Shot N"."""
+        spans, frames = (
+            list(pairwise([0, *map(int, self.cuts), len(self.actor)])),
+            [title.frame for title in self.titles],
+        )
+        beats = [self.titles[bisect_left(frames, start) : bisect_left(frames, stop)] for start, stop in spans]
+        names = distinct((own and printable(own[0].name)) or f"Shot {number}" for number, own in enumerate(beats, 1))
+        return tuple(
+            ShotRange(start, stop, name, printable("; ".join(beat.words for beat in own if beat.words)))
+            for (start, stop), name, own in zip(spans, names, beats, strict=True)
+        )
 
     @property
     def fps(self) -> float:
@@ -93,28 +127,51 @@ class Footage:
 
     def check(self) -> None:
         """Refuse a shot that no file could hold faithfully."""
-        count, camera, source = len(self.actor), self.camera, self.actor.source
+        count, camera = len(self.actor), self.camera
         _check_range("the number of frames", count, (1, MAX_FRAMES))
-        reach = (-MAX_REACH, MAX_REACH)
-        for name, values, shape, limits in (
-            ("the actor's positions", self.actor.positions, (count, 22, 3), reach),
-            ("the camera's positions", camera.position, (count, 3), reach),
-            ("the camera's rotations", camera.matrix, (count, 3, 3), (-2, 2)),
-            ("fov_y, in radians,", camera.fov_y, (count,), FOV_RANGE),
-            ("the frame rate", self.fps, (), FPS_RANGE),
-            ("the aspect", self.aspect, (), ASPECT_RANGE),
-            ("the floor", self.actor.floor, (), reach),
-            ("the source's unit", source.unit, (), UNIT_RANGE),
-            ("the source's stated unit", source.stated_unit, (), UNIT_RANGE),
-            ("the source's axes", source.axes, (3, 3), (-2, 2)),
-            ("the source's start", source.start, (), (-MAX_START, MAX_START)),
-        ):
-            if np.shape(values) != shape:
-                raise AesopError(f"{name} must have the shape {shape}, not {np.shape(values)}")
-            _check_range(name, values, limits)
-        _check_range("a cut's frame", np.array(self.cuts), (1, count - 1))
-        if not (is_rotation(camera.matrix) and is_rotation(source.axes)):
-            raise AesopError("the camera's rotations and the source's axes must not scale, shear or mirror")
+        _check_range("the number of actors", len(self.actors), (1, len(ascii_uppercase)))
+        _check_range("the aspect", self.aspect, ASPECT_RANGE)
+        for actor, name in zip(self.actors, self.actor_names, strict=True):
+            _check_actor(actor, f"{name}'s" if self.others else "the actor's", count)
+            if actor.fps != self.fps:
+                raise AesopError(f"{name} plays at {actor.fps:g} fps, and the first actor at {self.fps:g}")
+        _check_array("the camera's positions", camera.position, (count, 3), _REACH)
+        _check_array("fov_y, in radians,", camera.fov_y, (count,), FOV_RANGE)
+        _check_rotations("the camera's rotations", camera.matrix, (count, 3, 3))
+        if self.focus is not None:
+            _check_array("the focus", self.focus, (count,), _REACH)
+        starts = [title.frame for title in self.titles]
+        if not all(0 < cut < count for cut in self.cuts) or list(self.cuts) != sorted(set(self.cuts)):
+            raise AesopError(f"a cut's frame must be from 1 to {count - 1}, and after the cut before it")
+        if not all(0 <= start < count for start in starts) or starts != sorted(starts):
+            raise AesopError(
+                f"a title's frame must be from 0 to {count - 1}, and not before that of the title before it"
+            )
+
+
+def _check_actor(actor: Motion, whose: str, count: int) -> None:
+    source = actor.source
+    _check_array(f"{whose} positions", actor.positions, (count, 22, 3), _REACH)
+    if actor.gaze is not None:
+        _check_array(f"{whose} gaze", actor.gaze, (count, 3), (-2, 2))
+    _check_range("the frame rate", actor.fps, FPS_RANGE)
+    _check_range("the floor", actor.floor, _REACH)
+    _check_range("the source's unit", source.unit, UNIT_RANGE)
+    _check_range("the source's stated unit", source.stated_unit, UNIT_RANGE)
+    _check_range("the source's start", source.start, (-MAX_START, MAX_START))
+    _check_rotations("the source's axes", source.axes, (3, 3))
+
+
+def _check_rotations(name: str, matrices: Array, shape: tuple[int, ...]) -> None:
+    _check_array(name, matrices, shape, (-2, 2))
+    if not is_rotation(matrices):
+        raise AesopError(f"{name} must not scale, shear or mirror")
+
+
+def _check_array(name: str, values: Array, shape: tuple[int, ...], limits: tuple[float, float]) -> None:
+    if np.shape(values) != shape:
+        raise AesopError(f"{name} must have the shape {shape}, not {np.shape(values)}")
+    _check_range(name, values, limits)
 
 
 def _check_range(name: str, values: Array | float, limits: tuple[float, float]) -> None:

@@ -1,5 +1,6 @@
 """Which writer a file name calls for. A writer is imported only when it is used."""
 
+import os
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -19,6 +20,7 @@ class Format:
     module: str
     function: str = "write"
     takes_frames: bool = False
+    is_scene: bool = False
     needs: tuple[str, str] | None = None  # a module that may be missing, and the extra that brings it
 
 
@@ -26,12 +28,16 @@ _USD = {".usd": "USD", ".usda": "USD as text", ".usdc": "USD as binary"}
 _PASSES = {"view": "Lens video", "pose": "OpenPose video", "depth": "Depth video", "mask": "Mask video"}
 FORMATS = {
     ".json": Format("The whole shot", "aesop.io.exports.shot_json"),
-    ".glb": Format("glTF", "aesop.io.exports.glb"),
-    ".fbx": Format("FBX", "aesop.io.exports.fbx"),
-    **{ending: Format(label, "aesop.io.exports.usd", needs=("pxr", "usd")) for ending, label in _USD.items()},
-    ".bvh": Format("The actor alone", "aesop.io.exports.bvh"),
+    ".glb": Format("glTF", "aesop.io.exports.glb", is_scene=True),
+    ".fbx": Format("FBX", "aesop.io.exports.fbx", is_scene=True),
+    **{
+        ending: Format(label, "aesop.io.exports.usd", is_scene=True, needs=("pxr", "usd"))
+        for ending, label in _USD.items()
+    },
+    ".bvh": Format("The actors alone", "aesop.io.exports.bvh"),
     ".chan": Format("Nuke camera", "aesop.io.exports.chan"),
     ".txt": Format("CameraCtrl path", "aesop.io.exports.cameractrl", takes_frames=True),
+    ".otio": Format("Timeline", "aesop.io.exports.otio"),
     ".html": Format("Standalone page", "aesop.player.standalone"),
     ".png": Format("Contact sheet", "aesop.render.sheet"),
     ".mp4": Format("Preview video", "aesop.render.preview"),
@@ -58,6 +64,12 @@ def format_for(path: Path) -> Format:
         extra = found.needs[1]
         raise AesopError(f'{path}: this format needs the {extra} extra; in your clone, run pip install ".[{extra}]"')
     return found
+
+
+def preview_link(timeline: Path, video: Path) -> str:
+    """How an .otio names its video: from its own folder, so that the two can be sent on together."""
+    folder, target = timeline.parent.resolve(), video.parent.resolve() / video.name
+    return Path(os.path.relpath(target, folder) if target.anchor == folder.anchor else target).as_posix()
 
 
 def save(shot: Footage, path: Path, options: Options) -> None:

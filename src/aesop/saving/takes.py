@@ -6,13 +6,13 @@ from pathlib import Path
 
 from aesop.errors import AesopError
 from aesop.geometry.footage import Footage
-from aesop.geometry.lens import USUAL_SENSOR
+from aesop.io.exports.options import Options
 from aesop.saving.formats import ending_of
 from aesop.spec.limits import check_range
 from aesop.storage.atomic import replacing
 
 
-def write_contact_sheet(shots: Sequence[Footage], path: str | PathLike[str], *, sensor: float = USUAL_SENSOR) -> None:
+def write_contact_sheet(shots: Sequence[Footage], path: str | PathLike[str], *, sensor: float = Options.sensor) -> None:
     """One PNG with a few frames, the camera's path and the lens on `sensor` for each take."""
     from aesop.render import contact
 
@@ -21,7 +21,7 @@ def write_contact_sheet(shots: Sequence[Footage], path: str | PathLike[str], *, 
         raise AesopError(f"{path}: the name of a contact sheet must end in .png")
     check_range("takes", len(shots))
     with replacing(path) as scratch:
-        contact.write_contact_sheet(shots, scratch)
+        contact.write_contact_sheet(shots, scratch, Options(sensor=sensor).sensor)
 
 
 def take_path(path: Path, label: object, ending: str | None = None) -> Path:

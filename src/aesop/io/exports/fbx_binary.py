@@ -25,24 +25,24 @@ Value = bool | int | np.int64 | float | str | bytes | Array  # an int is 32 bits
 
 
 @dataclass(frozen=True)
-class Record:
+class FbxRecord:
     name: str
     values: tuple[Value, ...] = ()
-    children: list["Record"] = field(default_factory=list)
+    children: list["FbxRecord"] = field(default_factory=list)
 
-    def add(self, name: str, *values: Value) -> "Record":
+    def add(self, name: str, *values: Value) -> "FbxRecord":
         """Append a child and return it."""
-        self.children.append(Record(name, values))
+        self.children.append(FbxRecord(name, values))
         return self.children[-1]
 
-    def fill(self, **children: Value) -> "Record":
+    def fill(self, **children: Value) -> "FbxRecord":
         """Append children that hold one value each, and return this record."""
         for name, value in children.items():
             self.add(name, value)
         return self
 
 
-def encode(records: Iterable[Record]) -> bytearray:
+def encode(records: Iterable[FbxRecord]) -> bytearray:
     data = bytearray(_HEADER)
     for record in records:
         _append(data, record)
@@ -51,7 +51,7 @@ def encode(records: Iterable[Record]) -> bytearray:
     return data + struct.pack("<I", VERSION) + bytes(120) + _LAST_BYTES
 
 
-def _append(data: bytearray, record: Record) -> None:
+def _append(data: bytearray, record: FbxRecord) -> None:
     start, name, values = len(data), record.name.encode(), b"".join(map(_value, record.values))
     data += bytes(_RECORD_HEAD.size) + name + values
     for child in record.children:

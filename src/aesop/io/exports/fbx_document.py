@@ -1,14 +1,13 @@
 """The objects, connections and animation curves of an FBX scene."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 
 from aesop.geometry.arrays import Array
-from aesop.io.exports.fbx_binary import CREATION_TIME, FILE_ID, VERSION, Record, Value, encode
+from aesop.io.exports.fbx_binary import CREATION_TIME, FILE_ID, VERSION, FbxRecord, Value, encode
 
-SCENE_ROOT = Record("RootNode", (np.int64(0),))
+SCENE_ROOT = FbxRecord("RootNode", (np.int64(0),))
 _TICKS_PER_SECOND = 46_186_158_000
 _TIME_MODES = {120: 1, 100: 2, 60: 3, 50: 4, 48: 5, 30: 6, 25: 10, 24: 11, 96: 15, 72: 16}  # by frame rate
 _CUSTOM_TIME_MODE = 14
@@ -23,7 +22,7 @@ TEXT, TIME, COLOUR = ("KString", ""), ("KTime", "Time"), ("Color", "")
 class Properties:
     """The typed settings of an object."""
 
-    def __init__(self, owner: Record) -> None:
+    def __init__(self, owner: FbxRecord) -> None:
         self._record = owner.add("Properties70")
 
     def set(self, name: str, kind: tuple[str, str], *values: Value, flags: str = "") -> None:
@@ -38,20 +37,22 @@ class Properties:
         self.set(name, (kind or name, ""), *np.ravel(values).astype(float).tolist(), flags="A")
 
 
-class Document:
-    """A scene with one take, whose curves all have a key at each of `seconds`."""
+class FbxDocument:
+    """A scene with one take, which has a frame at each of `seconds`."""
 
     def __init__(self, seconds: Array, fps: float, centimetres_per_unit: float, is_z_up: bool) -> None:
         self._fps, self._unit = float(fps), float(centimetres_per_unit)
         self._is_z_up = is_z_up
         self._ticks = np.rint(seconds * _TICKS_PER_SECOND).astype("<i8")
-        self._objects, self._connections = Record("Objects"), Record("Connections")
+        self._objects, self._connections = FbxRecord("Objects"), FbxRecord("Connections")
         take = self.add("AnimationStack", "Shot", "", label="AnimStack")
         start, stop = self._ticks[[0, -1]]
         Properties(take).set_all(TIME, LocalStart=start, LocalStop=stop, ReferenceStart=start, ReferenceStop=stop)
         self._layer = self.add("AnimationLayer", "BaseLayer", "", take, label="AnimLayer")
 
-    def add(self, kind: str, name: str, subclass: str, parent: Record | None = None, *, label: str = "") -> Record:
+    def add(
+        self, kind: str, name: str, subclass: str, parent: FbxRecord | None = None, *, label: str = ""
+    ) -> FbxRecord:
         """A new object, which FBX names "name, class" around a separator."""
         identity = np.int64(_FIRST_ID + len(self._objects.children))
         record = self._objects.add(kind, identity, f"{name}\x00\x01{label or kind}", subclass)
@@ -59,13 +60,14 @@ class Document:
             self.connect(record, parent)
         return record
 
-    def connect(self, child: Record, parent: Record, *to_property: str) -> None:
+    def connect(self, child: FbxRecord, parent: FbxRecord, *to_property: str) -> None:
         self._connections.add("C", "OP" if to_property else "OO", child.values[0], parent.values[0], *to_property)
 
-    def animate(self, owner: Record, name: str, values: Array, cuts: Sequence[int] = ()) -> None:
-        """Key a property of `owner` with (T,) numbers or (T, 3) vectors. It jumps to the keys numbered in `cuts`."""
+    def animate(self, owner: FbxRecord, name: str, values: Array, first: int = 0, cuts: Array | None = None) -> None:
+        """Key a property of `owner` with (T,) numbers or (T, 3) vectors from frame `first`. It jumps to keys `cuts`."""
         flags = np.full(len(values), _LINEAR_KEY, "<i4")
-        flags[np.array(cuts, int) - 1] = _CONSTANT_KEY
+        if cuts is not None:
+            flags[cuts - 1] = _CONSTANT_KEY
         run_starts = np.flatnonzero(np.diff(flags, prepend=0))
         curves = {f"d|{name}": values} if values.ndim == 1 else dict(zip(("d|X", "d|Y", "d|Z"), values.T, strict=True))
         short_name = name[len("Lcl ")] if name.startswith("Lcl ") else name
@@ -77,7 +79,7 @@ class Document:
             curve = self.add("AnimationCurve", "", "", label="AnimCurve").fill(
                 Default=float(keys[0]),
                 KeyVer=4008,
-                KeyTime=self._ticks,
+                KeyTime=self._ticks[first : first + len(keys)],
                 KeyValueFloat=keys.astype("<f4"),
                 KeyAttrFlags=flags[run_starts],
                 KeyAttrDataFloat=np.zeros(4 * len(run_starts), "<f4"),
@@ -86,7 +88,7 @@ class Document:
             self.connect(curve, node, channel)
 
     def encode(self) -> bytearray:
-        top = Record("")
+        top = FbxRecord("")
         header = top.add("FBXHeaderExtension").fill(FBXHeaderVersion=1003, FBXVersion=VERSION, EncryptionType=0)
         stamp = header.add("CreationTimeStamp").fill(Version=1000, Year=1970, Month=1, Day=1)
         stamp.fill(Hour=10, Minute=0, Second=0, Millisecond=0)

@@ -11,6 +11,8 @@ from aesop.io.exports.presets import PRESETS
 SPACES = ("shot", "source")
 FRAMES_RANGE = (1, 10_000)
 HEIGHT_RANGE = (64, 2160)  # pixels
+HANDLES_RANGE, USUAL_HANDLES = (0, 1000), 8  # frames
+_PREVIEW_FPS = 30
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,11 @@ class Options:
     sensor: float = USUAL_SENSOR  # millimetres across the longer side of the frame
     frames: int | None = None  # for video models: this many frames, spread from the first to the last
     height: int = 720  # of a video, in pixels
-    camera_only: bool = False  # leave the mannequin out of GLB, USD and FBX
+    camera_only: bool = False  # leave the actors and the set out of GLB, USD and FBX
     preset: str | None = None  # a video model in `PRESETS`, whose frames, rate, size and pose colours to write
+    shot_cameras: bool = False  # in GLB, USD and FBX, a camera for each shot of an edit
+    handles: int | None = None  # frames that those run on at each end; giving it asks for them
+    preview: str | None = None  # the video that an .otio points at, as a path from the .otio's folder
 
     def __post_init__(self) -> None:
         if self.space not in SPACES:
@@ -35,6 +40,13 @@ class Options:
             _check("frames", self.frames, Integral, FRAMES_RANGE, "a whole number")
         if self.preset is not None:
             self._check_preset(self.preset)
+        if self.handles is not None:
+            _check("handles", self.handles, Integral, HANDLES_RANGE, "a whole number of frames")
+
+    @property
+    def handle_frames(self) -> int | None:
+        """The length of each shot camera's handles, or None for one camera that cuts."""
+        return USUAL_HANDLES if self.shot_cameras and self.handles is None else self.handles
 
     def for_video_model(self, shot: Footage) -> Footage:
         """What the `.txt` and the videos through the lens show of a shot."""
@@ -48,6 +60,11 @@ class Options:
             raise AesopError(f"the preset {name} sets the size of its videos, so height cannot be {self.height}")
         if self.frames is not None and self.frames % preset.frame_step != 1:
             raise AesopError(f"the preset {name} takes {preset.frame_step}n + 1 frames, not {self.frames}")
+
+
+def preview_step(fps: float) -> int:
+    """The preview video shows one frame in this many, which brings a fast shot nearest to 30 fps."""
+    return max(1, round(fps / _PREVIEW_FPS))
 
 
 def _check(name: str, value: float, kind: type, limits: tuple[int, int], meaning: str) -> None:

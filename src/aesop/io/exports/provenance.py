@@ -1,4 +1,4 @@
-"""How a shot was made, as files record it."""
+"""How a shot was made and where it cuts, as files record it."""
 
 import json
 from typing import Any
@@ -10,7 +10,8 @@ from aesop.geometry.footage import Footage
 
 
 def provenance(shot: Footage) -> dict[str, Any]:
-    return {"request": shot.request, "seed": shot.seed, "model": shot.model, "notes": list(shot.notes)}
+    made = {"request": shot.request, "seed": shot.seed, "model": shot.model, "notes": shot.notes}
+    return made | {"cuts": shot.cuts, "titles": [vars(title) for title in shot.titles]}
 
 
 def to_json(document: dict[str, Any]) -> str:

@@ -1,5 +1,7 @@
 """The project's own format, from which every other can be written again."""
 
+import zlib
+from base64 import b64decode, b64encode
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -11,46 +13,71 @@ from aesop.geometry.arrays import Array, unit
 from aesop.geometry.body.motion import Motion, Source
 from aesop.geometry.body.skeleton import JOINT_NAMES
 from aesop.geometry.camera import Camera
-from aesop.geometry.footage import MAX_FRAMES, Footage
+from aesop.geometry.footage import Footage, Title
 from aesop.geometry.lens import film_back_mm, focal_length_mm
 from aesop.geometry.rotations import matrix_to_xyzw, xyzw_to_matrix
+from aesop.geometry.set import MOST_TRIANGLES, Set
+from aesop.io.exports.json_fields import Fields
 from aesop.io.exports.options import SPACES, Options
 from aesop.io.exports.provenance import provenance, to_json
-from aesop.io.exports.space import file_space, from_space, to_space
+from aesop.io.exports.space import camera_in, file_space, inverse, points_in
 from aesop.storage.json_file import read_json
 
 FORMAT = "aesop-shot"
-VERSION = 1
-MAX_BYTES = 400 * 2**20  # holds the longest shot that can be saved
+VERSION = 2  # has other actors or a set, which a reader of version 1 would drop; any other shot is written as 1
+MOST_POSES = 500_000  # frames times actors
+MAX_BYTES = 1200 * 2**20  # holds that many poses and the largest set
 _QUATERNION_TOLERANCE = 0.01  # allows for numbers that were rounded
-_KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number", bool: "true or false"}
-_REQUIRED: Any = object()
+_VERTEX, _INDEX = np.dtype("<f4"), np.dtype("<u4")
 
 
 def write(shot: Footage, path: Path, options: Options) -> None:
-    placed, source = to_space(shot, file_space(shot, options.space)), shot.actor.source
+    if (poses := len(shot.actor) * len(shot.actors)) > MOST_POSES:
+        raise AesopError(f"a saved shot holds {MOST_POSES:,} frames over all its actors, not {poses:,}; lower --fps")
+    space = file_space(shot, options.space)
+    camera = camera_in(space, shot.camera)
     document = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": VERSION if shot.others or shot.set else 1,
         "fps": shot.fps,
         "aspect": shot.aspect,
         **provenance(shot),
-        "cuts": shot.cuts,
         "space": options.space,
-        "floor": shot.actor.floor,
-        "source": asdict(source),
-        "camera": {
-            "position": placed.camera.position,
-            "rotation": matrix_to_xyzw(placed.camera.matrix),
-            "fov_y": shot.camera.fov_y,
-        },
+        **_origin(shot.actor),
+        "camera": {"position": camera.position, "rotation": matrix_to_xyzw(camera.matrix), "fov_y": camera.fov_y},
         "lens": {
             "sensor_mm": film_back_mm(options.sensor, shot.aspect),
-            "focal_length_mm": focal_length_mm(shot.camera.fov_y, options.sensor, shot.aspect).round(4),
+            "focal_length_mm": focal_length_mm(camera.fov_y, options.sensor, shot.aspect).round(4),
         },
-        "actor": {"joint_names": JOINT_NAMES, "positions": placed.actor.positions},
+        "focus": shot.focus,
+        "actor": {"joint_names": JOINT_NAMES, **_performance(shot.actor, space)},
+        "others": [
+            _performance(actor, space) | _origin(actor) | {"name": name}
+            for actor, name in zip(shot.others, shot.actor_names[1:], strict=True)
+        ],
+        "set": shot.set and _packed_set(shot.set, space),
     }
     path.write_text(to_json(document) + "\n", encoding="ascii")
+
+
+def _performance(actor: Motion, space: Source) -> dict[str, Any]:
+    gaze = {} if actor.gaze is None else {"gaze": actor.gaze @ space.axes}
+    return {"name": actor.name, "positions": points_in(space, actor.positions), **gaze}
+
+
+def _origin(actor: Motion) -> dict[str, Any]:
+    return {"floor": actor.floor, "source": asdict(actor.source)}
+
+
+def _packed_set(geometry: Set, space: Source) -> dict[str, str]:
+    is_used = np.zeros(len(geometry.vertices), bool)
+    is_used[geometry.triangles] = True
+    vertices, triangles = points_in(space, geometry.vertices[is_used]), (is_used.cumsum() - 1)[geometry.triangles]
+    return {"name": geometry.name, "vertices": _pack(vertices, _VERTEX), "triangles": _pack(triangles, _INDEX)}
+
+
+def _pack(rows: Array, dtype: np.dtype) -> str:
+    return b64encode(zlib.compress(rows.astype(dtype).tobytes(), 1)).decode()
 
 
 def read(path: Path) -> Footage:
@@ -64,84 +91,83 @@ def read(path: Path) -> Footage:
 def _parse(document: Any) -> Footage:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise AesopError(f'not a saved shot: it lacks "format": "{FORMAT}"')
-    if (version := _get(document, "version", int)) != VERSION:
-        raise AesopError(f"a shot of version {version}, and this aesop reads version {VERSION}")
-    if _get(document, "actor.joint_names", list) != list(JOINT_NAMES):
+    top = Fields(document)
+    if not 1 <= (version := top.get("version", int)) <= VERSION:
+        raise AesopError(f"a shot of version {version}, and this aesop reads up to version {VERSION}")
+    if top.child("actor").get("joint_names", list) != list(JOINT_NAMES):
         raise AesopError(f"actor.joint_names must be SMPL's 22 joints in order: {', '.join(JOINT_NAMES)}")
-    if (space := _get(document, "space", str, "shot")) not in SPACES:
+    if (space := top.get("space", str, "shot")) not in SPACES:
         raise AesopError(f"space must be {' or '.join(SPACES)}")
-    notes = _get(document, "notes", list, [])
-    if not all(isinstance(note, str) for note in notes):
-        raise AesopError("notes must be a list of texts")
-    cuts = _get(document, "cuts", list, [])
-    if not all(type(cut) is int and abs(cut) <= MAX_FRAMES for cut in cuts):
-        raise AesopError("cuts must be a list of frame numbers")
-    xyzw = _numbers(document, "camera.rotation", (None, 4))
+    source = _source(top.child("source"))
+    back, fps = inverse(source if space == "source" else Source()), top.number("fps")
+    actor = _actor(top.child("actor"), back, fps, top.number("floor", 0.0), source)
+    shot = Footage(
+        camera_in(back, _camera(top.child("camera"))),
+        actor,
+        top.number("aspect"),
+        top.get("request", dict, {}),
+        top.get("seed", int, None),
+        top.get("model", str, ""),
+        tuple(top.values("notes", str, "texts")),
+        tuple(sorted(set(top.values("cuts", int, "frame numbers")))),
+        tuple(
+            _actor(each, back, fps, each.number("floor", actor.floor), _source(each.child("source")))
+            for each in top.children("others")
+        ),
+        _set(top.child("set"), back) if "set" in top else None,
+        top.numbers("focus", (None,)) if "focus" in top else None,
+        tuple(
+            Title(each.get("frame", int), each.get("name", str, ""), each.get("words", str, ""))
+            for each in top.children("titles")
+        ),
+    )
+    shot.check()
+    if "floor" in top:
+        return shot
+    from aesop.io.readers.world import estimate_floor
+
+    floor = estimate_floor(actor.positions)
+    actor, *others = (replace(each, floor=floor) for each in shot.actors)
+    return replace(shot, actor=actor, others=tuple(others))
+
+
+def _camera(fields: Fields) -> Camera:
+    xyzw = fields.numbers("rotation", (None, 4))
     if (np.abs(np.hypot.reduce(xyzw, axis=-1) - 1) > _QUATERNION_TOLERANCE).any():
         raise AesopError("camera.rotation must hold quaternions of length one")
-    source = Source(
-        _get(document, "source.name", str, ""),
-        float(_numbers(document, "source.unit", (), 1.0)),
-        _numbers(document, "source.axes", (3, 3), np.eye(3)),
-        float(_numbers(document, "source.start", (), 0.0)),
-        float(_numbers(document, "source.stated_unit", (), 1.0)),
-        _get(document, "source.stated_z_up", bool, False),
+    return Camera(fields.numbers("position", (None, 3)), xyzw_to_matrix(unit(xyzw)), fields.numbers("fov_y", (None,)))
+
+
+def _source(fields: Fields) -> Source:
+    if (metres := fields.number("unit", 1.0)) <= 0:
+        raise AesopError(f"{fields.prefix}unit must be above zero")
+    return Source(
+        fields.get("name", str, ""),
+        metres,
+        fields.numbers("axes", (3, 3), np.eye(3)),
+        fields.number("start", 0.0),
+        fields.number("stated_unit", 1.0),
+        fields.get("stated_z_up", bool, False),
     )
-    if source.unit <= 0:
-        raise AesopError("source.unit must be above zero")
-    shot = Footage(
-        Camera(
-            _numbers(document, "camera.position", (None, 3)),
-            xyzw_to_matrix(unit(xyzw)),
-            _numbers(document, "camera.fov_y", (None,)),
-        ),
-        Motion(
-            _numbers(document, "actor.positions", (None, 22, 3)),
-            float(_numbers(document, "fps", ())),
-            float(_numbers(document, "floor", (), 0.0)),
-            source,
-        ),
-        float(_numbers(document, "aspect", ())),
-        _get(document, "request", dict, {}),
-        _get(document, "seed", int, None),
-        _get(document, "model", str, ""),
-        tuple(notes),
-        tuple(sorted(set(cuts))),
-    )
-    shot = from_space(shot, file_space(shot, space))
-    shot.check()
-    if document.get("floor") is None:
-        from aesop.io.readers.world import estimate_floor
-
-        shot = replace(shot, actor=replace(shot.actor, floor=estimate_floor(shot.actor.positions)))
-    return shot
 
 
-def _get(document: dict[str, Any], key: str, kind: type, default: Any = _REQUIRED) -> Any:
-    """The value at a dotted key. A null counts as absent."""
-    parent, _, name = key.rpartition(".")
-    value = (_get(document, parent, dict, {}) if parent else document).get(name)
-    if value is None:
-        if default is _REQUIRED:
-            raise AesopError(f"{key} is missing")
-        return default
-    if kind is int and isinstance(value, float) and value.is_integer():
-        return int(value)
-    if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
-        raise AesopError(f"{key} must be {_KINDS.get(kind, 'numeric')}")
-    return value
+def _actor(fields: Fields, back: Source, fps: float, floor: float, source: Source) -> Motion:
+    positions = points_in(back, fields.numbers("positions", (None, 22, 3)))
+    gaze = fields.numbers("gaze", (None, 3)) @ back.axes if "gaze" in fields else None
+    return Motion(positions, fps, floor, source, fields.get("name", str, ""), gaze)
 
 
-def _numbers(document: dict[str, Any], key: str, shape: tuple[int | None, ...], default: Any = _REQUIRED) -> Array:
-    """Finite numbers of a given shape, in which None stands for the number of frames."""
-    value = _get(document, key, object, default)
-    layout = "".join(f"[{size or 'frames'}]" for size in shape)
-    refusal = AesopError(f"{key} must be {f'{layout} finite numbers' if shape else 'a finite number'}")
+def _set(fields: Fields, back: Source) -> Set:
+    vertices, triangles = _unpack(fields, "vertices", _VERTEX), _unpack(fields, "triangles", _INDEX)
+    return Set(points_in(back, vertices), triangles, fields.get("name", str, ""))
+
+
+def _unpack(fields: Fields, key: str, dtype: np.dtype) -> Array:
+    text, stream = fields.get(key, str), zlib.decompressobj()
     try:
-        array = np.asarray(value)
-    except ValueError:
-        raise refusal from None
-    fits = array.ndim == len(shape) and all(want in (None, size) for want, size in zip(shape, array.shape, strict=True))
-    if not (fits and array.dtype.kind in "if" and np.isfinite(array).all()):
-        raise refusal
-    return array.astype(float)
+        data = stream.decompress(b64decode(text), 1 + 9 * MOST_TRIANGLES * dtype.itemsize)
+        if stream.eof:
+            return np.frombuffer(data, dtype).reshape(-1, 3)
+    except (ValueError, zlib.error):
+        pass
+    raise AesopError(f"set.{key} is damaged, or holds more than a set of {MOST_TRIANGLES:,} triangles")
