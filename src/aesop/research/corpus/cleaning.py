@@ -11,6 +11,7 @@ from aesop.geometry.arrays import Array, smooth, unit
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.bones import bone_lengths, with_bone_lengths
 from aesop.geometry.body.contact import LONGEST_FLIGHT, clearances, ground_speeds, local_floor
+from aesop.geometry.body.glitches import departures
 from aesop.geometry.body.motion import FPS, Motion
 from aesop.geometry.body.spans import around, lasting, spans
 
@@ -63,15 +64,13 @@ def mirror(motion: Motion) -> Motion:
 
 def _breaks(positions: Array, fps: float) -> Array:
     """The frames that some joint reaches by a step out of all keeping with the steps around it."""
-    velocity = np.diff(positions, axis=0) * fps
-    usual = np.sort(around(velocity, 2), axis=-1)[..., 2]
-    usual_speed = np.sort(around(np.linalg.norm(velocity, axis=-1), 2), axis=-1)[..., 2]
-    sudden = np.linalg.norm(velocity - usual, axis=-1) > _GLITCH_SPEED + usual_speed
+    departure, usual = departures(positions, np.arange(len(positions) - 1))
+    sudden = np.linalg.norm(departure, axis=-1) > _GLITCH_SPEED / fps + usual
     return np.flatnonzero(sudden.any(axis=1)) + 1
 
 
 def _repair(positions: Array, fps: float) -> Array:
-    """Bridge the few frames between a joint's leap away and its leap back."""
+    """Bridge the few frames between any two breaks. Training can spare the real motion that this takes with them."""
     breaks = _breaks(positions, fps)
     good = np.ones(len(positions), dtype=bool)
     for away, back in pairwise(breaks):
