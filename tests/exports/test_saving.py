@@ -11,6 +11,7 @@ from aesop.cli import main
 from aesop.errors import AesopError
 from aesop.render.preview import Preview
 from aesop.saving import formats
+from aesop.saving.takes import write_contact_sheet
 from aesop.shot import read_shot
 
 from .samples import wandering_shot
@@ -90,6 +91,12 @@ def test_a_failure_part_way_leaves_the_old_file_and_nothing_else(tmp_path, monke
         replace(SHOT, camera=replace(SHOT.camera, fov_y=SHOT.camera.fov_y * np.nan)).save(path)
     assert list(tmp_path.iterdir()) == [path]
     assert path.read_bytes() == b"the last good take"
+
+
+def test_the_takes_sheet_labels_lenses_on_the_given_sensor(tmp_path):
+    for sensor in (36, 24):
+        write_contact_sheet([SHOT], tmp_path / f"{sensor}.png", sensor=sensor)
+    assert (tmp_path / "36.png").read_bytes() != (tmp_path / "24.png").read_bytes()
 
 
 def test_writing_a_glb_imports_no_heavy_library(saved):

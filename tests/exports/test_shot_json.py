@@ -94,7 +94,7 @@ def test_a_file_with_only_the_required_keys_stands_its_actor_on_a_floor(saved):
 @pytest.mark.parametrize(
     ("key", "value", "cause"),
     [
-        ("format", "other", "not a saved shot"),
+        ("format", "other", "not in the aesop-shot format"),
         ("version", 3, "version 3"),
         ("fps", 0, "frame rate"),
         ("fps", "30", "fps must be a finite number"),

@@ -50,7 +50,7 @@ def test_too_large_an_upload_is_refused_before_it_is_sent(server):
         ("cut.bvh", b"HIERARCHY\nROOT Hips\n{", "cut.bvh: "),
         ("empty.glb", b"", "empty.glb: the file is empty"),
         ("notes", b"text", "notes: the name of a motion file must end in"),
-        ("../../plan.json", b"{}", "../../plan.json: not a saved shot"),
+        ("../../plan.json", b"{}", "../../plan.json: not in the aesop-shot format"),
     ],
 )
 def test_a_bad_upload_gets_one_line_with_its_own_name(server, name, content, cause):

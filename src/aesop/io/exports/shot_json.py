@@ -22,9 +22,9 @@ from aesop.io.exports.options import SPACES, Options
 from aesop.io.exports.provenance import provenance, to_json
 from aesop.io.exports.space import camera_in, file_space, inverse, points_in
 from aesop.storage.json_file import read_json
+from aesop.storage.versions import StoredFormat
 
-FORMAT = "aesop-shot"
-VERSION = 2  # has other actors or a set, which a reader of version 1 would drop; any other shot is written as 1
+FORMAT = StoredFormat("aesop-shot", migrations=[dict])  # version 2 only adds keys: other actors and a set
 MOST_POSES = 500_000  # frames times actors
 MAX_BYTES = 1200 * 2**20  # holds that many poses and the largest set
 _QUATERNION_TOLERANCE = 0.01  # allows for numbers that were rounded
@@ -37,8 +37,8 @@ def write(shot: Footage, path: Path, options: Options) -> None:
     space = file_space(shot, options.space)
     camera = camera_in(space, shot.camera)
     document = {
-        "format": FORMAT,
-        "version": VERSION if shot.others or shot.set else 1,
+        "format": FORMAT.name,
+        "version": FORMAT.version if shot.others or shot.set else 1,  # the oldest that holds this shot
         "fps": shot.fps,
         "aspect": shot.aspect,
         **provenance(shot),
@@ -89,11 +89,7 @@ def read(path: Path) -> Footage:
 
 
 def _parse(document: Any) -> Footage:
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise AesopError(f'not a saved shot: it lacks "format": "{FORMAT}"')
-    top = Fields(document)
-    if not 1 <= (version := top.get("version", int)) <= VERSION:
-        raise AesopError(f"a shot of version {version}, and this aesop reads up to version {VERSION}")
+    top = Fields(FORMAT.content(document))
     if top.child("actor").get("joint_names", list) != list(JOINT_NAMES):
         raise AesopError(f"actor.joint_names must be SMPL's 22 joints in order: {', '.join(JOINT_NAMES)}")
     if (space := top.get("space", str, "shot")) not in SPACES:
