@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.bench import Bench
-from benchmarks.tables import MISSED, markdown, rewrite
+from benchmarks.tables import MISSED, rewrite, table_lines
 
 # Each part's module, whose `measure` takes the bench and yields a table's header and then its rows.
 PARTS = ("targets", "commands", "calls", "reading", "large_files", "writing", "training", "viewing")
@@ -29,7 +29,7 @@ def main(words: list[str] | None = None) -> int:
         for part in args.parts or PARTS:
             print(f"\n## {part}\n")
             lines = []
-            for line in markdown(import_module(f"benchmarks.{part}").measure(bench)):
+            for line in table_lines(import_module(f"benchmarks.{part}").measure(bench)):
                 print(line, flush=True)
                 lines.append(line)
             is_missed |= any(MISSED in line for line in lines)

@@ -1,8 +1,9 @@
 """Results as Markdown tables, and their places in a page."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from aesop.research.markdown import markdown
 from aesop.storage.atomic import replacing
 
 Row = Sequence[str | float]  # a number is a time in seconds
@@ -15,18 +16,10 @@ def duration(seconds: float) -> str:
     return f"{seconds:.{2 if seconds < 10 else 1}f} s"
 
 
-def markdown(rows: Iterable[Row]) -> Iterator[str]:
+def table_lines(rows: Iterable[Row]) -> list[str]:
     """The first row is the header. A shorter row leaves its last cells empty."""
-    rows = iter(rows)
-    header = next(rows, ())
-
-    def line(row: Row) -> str:
-        cells = [cell if isinstance(cell, str) else duration(cell) for cell in row]
-        return f"| {' | '.join(cells + [''] * (len(header) - len(row)))} |"
-
-    if header:
-        yield from (line(header), "|---" * len(header) + "|")
-        yield from map(line, rows)
+    cells = [[cell if isinstance(cell, str) else duration(cell) for cell in row] for row in rows]
+    return markdown([row + [""] * (len(cells[0]) - len(row)) for row in cells]).splitlines() if cells else []
 
 
 def rewrite(page: Path, part: str, lines: list[str]) -> None:

@@ -2,16 +2,17 @@
 
 import argparse
 import filecmp
-import json
 import re
 import subprocess
 import sys
 from pathlib import Path
 
 from aesop.research.evaluation.plots import plot_sweep
+from aesop.research.evaluation.report import FORMAT
 from aesop.research.evaluation.settings import SECTIONS
 from aesop.research.evaluation.summary import makers
-from aesop.research.evaluation.tables import TABLES, Figures, Table, actions_table, directing_table, markdown
+from aesop.research.evaluation.tables import TABLES, Figures, Table, actions_table, directing_table
+from aesop.research.markdown import markdown
 from aesop.storage.atomic import replacing
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -39,7 +40,7 @@ def measure(name: str, data: Path, run: Path, described: Path) -> None:
 
 
 def read(name: str) -> dict[str, Figures]:
-    return makers(json.loads((REPORTS / f"{name}.json").read_bytes()))
+    return makers(FORMAT.read(REPORTS / f"{name}.json"))
 
 
 def phases() -> dict[str, Figures]:

@@ -19,7 +19,7 @@ def test_a_quick_run_times_every_call_and_format():
 def test_every_part_imports_and_rewrites_only_its_own_table(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(ROOT)
     from benchmarks.__main__ import PAGE, PARTS
-    from benchmarks.tables import markdown, rewrite
+    from benchmarks.tables import rewrite, table_lines
 
     def prose(path):
         return [line for line in path.read_text(encoding="utf-8").splitlines() if line and line[0] != "|"]
@@ -27,6 +27,6 @@ def test_every_part_imports_and_rewrites_only_its_own_table(tmp_path, monkeypatc
     page = Path(shutil.copy(PAGE, tmp_path))
     for part in 2 * PARTS:
         assert callable(import_module(f"benchmarks.{part}").measure)
-        rewrite(page, part, list(markdown([("Call", "2 s"), (part, 0.25)])))
+        rewrite(page, part, list(table_lines([("Call", "2 s"), (part, 0.25)])))
     assert prose(page) == prose(PAGE)
     assert re.findall(r"\| (\w+) \| 250 ms \|", page.read_text(encoding="utf-8")) == list(PARTS)

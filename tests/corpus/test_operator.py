@@ -15,7 +15,7 @@ from aesop.research.judge import judge
 
 SHAKES = Shakes(None, 25)
 TRACKS = [ActorTrack(example_motion(5, 25, walking=share).positions) for share in (0, 1)]
-BRIEFS = [
+LABELS = [
     *(ShotLabels(((move,),)) for move in MOVES),
     *(ShotLabels(size=size) for size in m.SIZES),
     *(ShotLabels(angle=angle) for angle in ("high", "low", "overhead", "dutch")),
@@ -32,13 +32,13 @@ BRIEFS = [
 
 
 @pytest.mark.parametrize("track", TRACKS, ids=["standing", "walking"])
-@pytest.mark.parametrize("brief", BRIEFS, ids=repr)
-def test_the_operator_makes_the_shot_asked_for(track, brief):
-    camera = rig_to_camera(operate(brief, track, 16 / 9, Take(len(track)), SHAKES, random.Random(0)), track)
-    verdicts = judge(camera, track, 16 / 9, brief)
+@pytest.mark.parametrize("labels", LABELS, ids=repr)
+def test_the_operator_makes_the_shot_asked_for(track, labels):
+    camera = rig_to_camera(operate(labels, track, 16 / 9, Take(len(track)), SHAKES, random.Random(0)), track)
+    verdicts = judge(camera, track, 16 / 9, labels)
     assert all(verdicts.values()), verdicts
     assert m.out_share(camera, track.positions, 16 / 9) == 0
-    assert brief.shake != "open" or m.jerk(camera, 25) < 8
+    assert labels.shake != "open" or m.jerk(camera, 25) < 8
 
 
 def test_a_seed_fixes_the_shots():

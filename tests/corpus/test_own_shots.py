@@ -13,7 +13,7 @@ from aesop.generation.rig import rig_to_camera
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.camera import Camera
 from aesop.research.corpus.dataset import unpack_camera
-from aesop.research.corpus.describing import borne_out, measured_brief, measured_traits
+from aesop.research.corpus.describing import borne_out, measured_labels, measured_traits
 from aesop.research.corpus.house_look import HouseLook
 from aesop.research.corpus.operator import Take, operate
 from aesop.research.corpus.own_shots import own_piece, own_takes
@@ -27,8 +27,8 @@ STANDING, WALKING = (ActorTrack(example_motion(5, 25, walking).positions) for wa
 PUSH = ShotLabels((("dolly_in",),))
 
 
-def operated(brief, track=STANDING, seed=0, look=None):
-    rig = operate(brief, track, 16 / 9, Take(len(track)), SHAKES, random.Random(seed), look)
+def operated(labels, track=STANDING, seed=0, look=None):
+    rig = operate(labels, track, 16 / 9, Take(len(track)), SHAKES, random.Random(seed), look)
     return rig_to_camera(rig, track), rig.traits
 
 
@@ -49,24 +49,24 @@ def takes_of(shot, folder, **clip):
 
 @given(st.sampled_from(MOVES), st.booleans(), st.integers(0, 1000))
 def test_a_move_is_measured_as_the_operator_meant_it(move, tracks, seed):
-    brief, track = ShotLabels(((move,),), "track" if tracks else OPEN), WALKING if tracks else STANDING
-    camera, meant = operated(brief, track, seed)
+    labels, track = ShotLabels(((move,),), "track" if tracks else OPEN), WALKING if tracks else STANDING
+    camera, meant = operated(labels, track, seed)
     traits = measured_traits(camera, track)
-    assert measured_brief(camera, track, traits) == brief
+    assert measured_labels(camera, track, traits) == labels
     assert (traits.follows, traits.shakes) == (tracks, False) and traits.level == pytest.approx(meant.level, abs=0.1)
 
 
 @pytest.mark.parametrize(
-    "brief",
+    "labels",
     [
         ShotLabels(carry="locked"),
         ShotLabels((("dolly_in",), ("pan_left",))),
         ShotLabels((("zoom_in",), ("truck_left",), ("zoom_out",))),
     ],
 )
-def test_sequences_and_stillness_are_measured(brief):
-    camera = operated(brief)[0]
-    assert measured_brief(camera, STANDING, measured_traits(camera, STANDING)) == brief
+def test_sequences_and_stillness_are_measured(labels):
+    camera = operated(labels)[0]
+    assert measured_labels(camera, STANDING, measured_traits(camera, STANDING)) == labels
 
 
 def test_only_what_is_true_of_a_caption_is_kept():
@@ -90,7 +90,7 @@ def test_a_shot_comes_to_the_usual_rate_stature_and_floor_with_the_same_picture(
         shot.camera.project(shot.actor.positions, 1.5)[0][::2],
         atol=1e-4,
     )
-    assert setup.brief.parts == PUSH.parts and setup.caption
+    assert setup.labels.parts == PUSH.parts and setup.caption
 
 
 def test_the_index_goes_before_the_recorded_prompt(tmp_path):
@@ -135,7 +135,7 @@ def test_a_useless_shot_is_refused(tmp_path, shot, cause):
         takes_of(shot, tmp_path)
 
 
-def test_the_operator_takes_a_look_only_where_the_brief_is_open(tmp_path):
+def test_the_operator_takes_a_look_only_where_the_labels_are_open(tmp_path):
     house = HouseLook()
     own_piece(takes_of(push_in(), tmp_path)[0], None, house, 0)
     look = house.looks(random.Random(0))[0]
@@ -145,13 +145,13 @@ def test_the_operator_takes_a_look_only_where_the_brief_is_open(tmp_path):
         2
     ] == pytest.approx(0.2)
     assert camera.fov_y.mean() == pytest.approx(0.7, rel=0.2)
-    for brief in (orbit, replace(orbit, angle="high", size="medium")):
-        assert all(judge(operated(brief, look=look)[0], STANDING, 16 / 9, brief).values())
+    for labels in (orbit, replace(orbit, angle="high", size="medium")):
+        assert all(judge(operated(labels, look=look)[0], STANDING, 16 / 9, labels).values())
 
 
 def test_what_one_caption_asks_for_is_no_habit():
     house = HouseLook()
-    for brief in (ShotLabels(), ShotLabels(angle="overhead")):
-        camera, traits = operated(brief)
-        house.add(camera, STANDING, 16 / 9, brief, traits)
+    for labels in (ShotLabels(), ShotLabels(angle="overhead")):
+        camera, traits = operated(labels)
+        house.add(camera, STANDING, 16 / 9, labels, traits)
     assert max(look.elevation for look in house.looks(random.Random(0))) < np.radians(20)

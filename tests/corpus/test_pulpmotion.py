@@ -52,7 +52,7 @@ def test_actors_and_cameras_come_back_and_meet_on_the_same_pixels(built):
         assert (setup.caption, data.actions[shot].captions) == (clip.caption, [clip.action])
         np.testing.assert_array_equal(data.stored_tags(shot), clip.tags)
         np.testing.assert_array_equal(movement_tags(camera, 25), clip.tags)
-    moves = [setup.brief.parts[0] for setup in data.shots[:4]]
+    moves = [setup.labels.parts[0] for setup in data.shots[:4]]
     assert moves[:3] == [("truck_right",), ("dolly_in",), ()] and "pedestal_up" in moves[3]
 
 

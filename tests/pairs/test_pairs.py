@@ -24,8 +24,8 @@ FRAMES, PAPER = 100, PairRules()
 STANDING, WALKING = ActorTrack(np.tile(sk.REST_POSE, (FRAMES, 1, 1))), ActorTrack(example_motion(4, 25).positions)
 
 
-def candidate(brief, camera, track, traits=None):
-    setup = Setup(Window(0, 0, FRAMES), 16 / 9, "a shot", brief, traits or Traits(), FRAMES)
+def candidate(labels, camera, track, traits=None):
+    setup = Setup(Window(0, 0, FRAMES), 16 / 9, "a shot", labels, traits or Traits(), FRAMES)
     return Candidate(setup, camera, track, on_rig=traits is not None)
 
 
@@ -37,9 +37,9 @@ def straight(move, x=0.0, z=0.0):
 
 
 def tracking(move):
-    brief = ShotLabels(((move,),), carry="track", view="side")
-    rig = operate(brief, WALKING, 16 / 9, Take(FRAMES), Shakes(None, 25), random.Random(0))
-    return candidate(brief, rig_to_camera(rig, WALKING), WALKING, rig.traits)
+    labels = ShotLabels(((move,),), carry="track", view="side")
+    rig = operate(labels, WALKING, 16 / 9, Take(FRAMES), Shakes(None, 25), random.Random(0))
+    return candidate(labels, rig_to_camera(rig, WALKING), WALKING, rig.traits)
 
 
 def unchanged(_setup, camera):
@@ -53,7 +53,7 @@ def test_the_papers_reversal_mirrors_the_path_about_its_start(source, opposite):
     first, second = direction_pair(source, PAPER, unchanged, Funnel())
     np.testing.assert_allclose(second.camera.position, 2 * first.camera.position[0] - first.camera.position, atol=1e-9)
     np.testing.assert_array_equal(second.camera.matrix, first.camera.matrix)
-    assert second.setup.brief.parts == ((opposite,),)
+    assert second.setup.labels.parts == ((opposite,),)
     assert len(set(first.setup.caption.split()) ^ set(second.setup.caption.split())) == 2
 
 

@@ -6,31 +6,31 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aesop.generation.labels import AXES, FACETS, ShotLabels
-from aesop.research.corpus.briefs import random_brief
 from aesop.research.corpus.captions import caption, join, minimal_caption, phrases
 from aesop.research.corpus.phrases import conjugate, expand, wordings
+from aesop.research.corpus.random_labels import random_labels
 from aesop.spec.text.claims import CLAIMS, HOLD, PART_CLAIMS, facet_claims
 
 MARKUP = re.compile(r"[~{}()\[\]|$<]")
 
 
 @given(st.integers(0, 2**32))
-def test_a_caption_claims_exactly_its_brief(seed):
+def test_a_caption_claims_exactly_its_labels(seed):
     rng = random.Random(seed)
     for _ in range(10):
-        brief = random_brief(rng)
-        pieces = phrases(brief, rng)
+        labels = random_labels(rng)
+        pieces = phrases(labels, rng)
         claimed = {(claim, piece.part if claim in PART_CLAIMS else 0) for piece in pieces for claim in piece.claims}
-        parts = enumerate(brief.parts) if any(brief.parts) else ()
+        parts = enumerate(labels.parts) if any(labels.parts) else ()
         moves = {(move, index) for index, part in parts for move in part or [HOLD]}
-        assert claimed == moves | {(claim, 0) for claim in facet_claims(brief)}
+        assert claimed == moves | {(claim, 0) for claim in facet_claims(labels)}
         assert not MARKUP.search(join(pieces))
 
 
 @given(st.integers(0, 2**32))
 def test_the_pieces_of_a_caption_add_up_to_its_tokens(encoder, seed):
     rng = random.Random(seed)
-    pieces = phrases(random_brief(rng), rng)
+    pieces = phrases(random_labels(rng), rng)
     assert sum(encoder.count(piece.text) for piece in pieces) == encoder.count(join(pieces))
 
 
@@ -44,9 +44,9 @@ def test_every_template_expands():
 
 
 def test_one_seed_gives_one_caption_and_seeds_differ():
-    brief = ShotLabels((("dolly_in",),))
-    captions = [caption(brief, random.Random(seed)) for seed in range(200)]
-    assert captions[7] == caption(brief, random.Random(7))
+    labels = ShotLabels((("dolly_in",),))
+    captions = [caption(labels, random.Random(seed)) for seed in range(200)]
+    assert captions[7] == caption(labels, random.Random(7))
     assert len(set(captions)) > 170
 
 

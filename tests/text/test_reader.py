@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from aesop.generation.config import ReaderConfig
 from aesop.generation.labels import AXES, FACETS, MAX_PARTS, OPEN, ShotLabels
-from aesop.research.corpus.briefs import random_brief
+from aesop.research.corpus.random_labels import random_labels
 from aesop.research.networks.reader import PromptReader
 from aesop.research.training.loop import fit
 from aesop.research.training.reader import reader_task
@@ -23,7 +23,7 @@ def sure(claims):
 
 @given(st.integers(0, 2**32))
 def test_sure_claims_give_back_their_brief(seed):
-    brief = random_brief(random.Random(seed))
+    brief = random_labels(random.Random(seed))
     parts = [sure(part or [HOLD]) for part in brief.parts if any(brief.parts)]
     assert likeliest_brief(parts, sure(facet_claims(brief))) == brief
 

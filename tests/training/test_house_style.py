@@ -26,8 +26,8 @@ def test_a_dutch_tilt_becomes_the_default_and_other_moves_still_work(tmp_path, c
     assert main(["data", "build", str(source), "-o", str(data), "--shots", "30"]) == 0
     assert "skipped notes.json" in capsys.readouterr().err
     first, second = Dataset(data).shots[:2]
-    assert (first.caption, first.brief) == ("slow push in", ShotLabels((("dolly_in",),), speed="slow"))
-    assert second.brief.carry == "locked" and second.traits.locked
+    assert (first.caption, first.labels) == ("slow push in", ShotLabels((("dolly_in",),), speed="slow"))
+    assert second.labels.carry == "locked" and second.traits.locked
 
     assert main(["train", str(data), "--from", "shipped", "--steps", "110", "--batch", "8", "-o", str(run)]) == 0
     assert (run / "human_flow.safetensors").read_bytes() == (SHIPPED / "human_flow.safetensors").read_bytes()

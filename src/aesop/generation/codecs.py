@@ -29,6 +29,6 @@ CODECS = {
         lambda camera, traits, track, *frame: rig_features.rig_to_features(
             camera_to_rig(camera, track, traits), *frame
         ),
-        lambda rows, _stage, *frame: rig_features.features_to_rig(rows, *frame),
+        lambda rows, _track, *frame: rig_features.features_to_rig(rows, *frame),
     ),
 }

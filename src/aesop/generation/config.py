@@ -1,16 +1,17 @@
 """The sizes and settings that make a model, and its folder's `config.json`."""
 
-import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, get_args, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from aesop.errors import AesopError
 from aesop.spec.text import MINILM
-from aesop.storage.atomic import replacing
+from aesop.storage.versions import StoredFormat
 
-FORMAT, VERSION = "aesop-model", 1
+FORMAT = StoredFormat("aesop-model")
 SHIFT = 5.0  # of the paper's noise levels
+
+Settings = TypeVar("Settings")
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class ModelConfig:
     camera_flow: FlowConfig
     human_sampler: SamplerConfig
     camera_sampler: SamplerConfig
-    reader: ReaderConfig | None = None  # turns text features into the brief that a cued camera flow is told
+    reader: ReaderConfig | None = None  # turns text features into the labels that a cued camera flow is told
     codec: str = "paper"  # one of `CODECS`
     shake_gain: float = 1.0  # a small flow in few steps makes less shake than it was shown
     text_encoder: str = MINILM  # as `load_encoder` takes it
@@ -74,30 +75,30 @@ class ModelConfig:
         return self.human_autoencoder.stride
 
 
-def from_plain(kind: Any, value: Any) -> Any:
+def _from_plain(kind: Any, value: Any) -> Any:
     """Settings of the type `kind` from JSON. A field that was added since they were stored takes its default."""
     if isinstance(value, list):
-        return tuple(from_plain(None, each) for each in value)
+        return tuple(_from_plain(None, each) for each in value)
     if not isinstance(value, dict):
         return value
     kind = next(iter(get_args(kind)), kind)  # of `Kind | None`
     kinds = get_type_hints(kind)
-    return kind(**{name: from_plain(kinds[name], each) for name, each in value.items()})
+    return kind(**{name: _from_plain(kinds[name], each) for name, each in value.items()})
+
+
+def settings_in(path: Path, kind: type[Settings], plain: object) -> Settings:
+    try:
+        return _from_plain(kind, dict(plain))  # type: ignore[call-overload]
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise AesopError(f"{path} does not hold the settings of an aesop model ({error!r:.200})") from error
 
 
 def write_config(folder: Path, config: ModelConfig) -> None:
-    with replacing(folder / "config.json") as scratch:
-        scratch.write_text(json.dumps({"format": FORMAT, "version": VERSION, "model": asdict(config)}, indent=2) + "\n")
+    FORMAT.write(folder / "config.json", {"model": asdict(config)})
 
 
 def read_config(folder: Path) -> ModelConfig:
     path = folder / "config.json"
     if not path.is_file():
         raise AesopError(f"{folder} is not a model: it has no config.json")
-    try:
-        stored = json.loads(path.read_bytes())
-        if (stored["format"], stored["version"]) == (FORMAT, VERSION):
-            return from_plain(ModelConfig, dict(stored["model"]))
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise AesopError(f"{path} does not describe an aesop model ({error!r})") from error
-    raise AesopError(f"{path} is not version {VERSION} of the {FORMAT} format; a newer aesop may read it")
+    return settings_in(path, ModelConfig, FORMAT.read(path).get("model"))

@@ -41,14 +41,14 @@ def camera_cues(
     return cues
 
 
-def label_cues(brief: ShotLabels, progress: Array) -> Array:
+def label_cues(labels: ShotLabels, progress: Array) -> Array:
     """(N, LABEL_WIDTH) cues at tokens that lie at `progress`, 0 to 1, through the take. All zero means no text."""
-    count = len(brief.parts)
+    count = len(labels.parts)
     directions = np.zeros((MAX_PARTS, len(AXES)))
-    directions[:count] = brief.directions()
+    directions[:count] = labels.directions()
     part = np.minimum((progress * count).astype(int), count - 1)
     within = 2 * (progress * count - part)[:, None] - 1
-    facets = [getattr(brief, facet) == value for facet, values in FACETS.items() for value in values]
+    facets = [getattr(labels, facet) == value for facet, values in FACETS.items() for value in values]
     whole = np.concatenate([directions.ravel(), np.arange(1, MAX_PARTS + 1) == count, facets])
     now = [directions[part] < 0, directions[part] > 0, np.eye(MAX_PARTS)[part], within, *_waves(within)]
     return np.hstack([*now, np.tile(whole, (len(progress), 1))])

@@ -7,8 +7,9 @@ from typing import Annotated, Literal, Self
 from aesop.errors import AesopError
 from aesop.geometry.body.events import EventKind
 from aesop.spec.typed import Typed
+from aesop.storage.versions import StoredFormat
 
-FORMAT, VERSION = "aesop-spec", 1
+FORMAT = StoredFormat("aesop-spec", needs_mark=False)
 MOST_PHASES = 1000
 
 # Left and right are the camera's own. An arc is seen from above, so "orbit left" is arc_cw.
@@ -114,7 +115,7 @@ class ShotSpec(Typed):
             raise AesopError(f"a spec needs 1 to {MOST_PHASES:,} phases, not {len(self.phases):,}")
 
     def to_json(self) -> str:
-        return json.dumps({"format": FORMAT, "version": VERSION} | self.to_dict(), ensure_ascii=False)
+        return json.dumps(FORMAT.marked(self.to_dict()), ensure_ascii=False)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
@@ -122,6 +123,4 @@ class ShotSpec(Typed):
             values = dict(json.loads(text))
         except (ValueError, TypeError, RecursionError) as error:
             raise AesopError(f"a spec must be a JSON object ({error})") from None
-        if (values.pop("format", FORMAT), values.pop("version", VERSION)) != (FORMAT, VERSION):
-            raise AesopError(f"this is not version {VERSION} of the {FORMAT} format; a newer aesop may read it")
-        return cls.from_dict(values)
+        return cls.from_dict(FORMAT.content(values))

@@ -1,10 +1,13 @@
 """The mark that every stored JSON document carries, and the way from an older version to today's."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from aesop.errors import AesopError
+from aesop.storage.atomic import replacing
 
 Document = dict[str, Any]
 
@@ -46,3 +49,16 @@ class StoredFormat:
         for migrate in self.migrations[version - 1 :]:
             content = migrate(content)
         return content
+
+    def read(self, path: Path) -> Document:
+        """The content of a file that aesop wrote."""
+        try:
+            return self.content(json.loads(path.read_bytes()))
+        except AesopError as error:
+            raise AesopError(f"{path}: {error}") from error
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise AesopError(f"{path} is damaged ({error!r:.200})") from error
+
+    def write(self, path: Path, content: Document) -> None:
+        with replacing(path) as scratch:
+            scratch.write_text(json.dumps(self.marked(content), indent=2) + "\n", encoding="ascii")

@@ -50,8 +50,8 @@ def build(
 ) -> Dataset:
     """Write a data set to the new folder `output`, from PulpMotion or from motion and shot files.
 
-    The synthetic operator makes about `shots` shots of each 8 s motion and of its mirror. `read` makes a brief of the
-    prompt of a shot file; without it, the brief is only what can be measured. `splits` names PulpMotion's lists.
+    The synthetic operator makes about `shots` shots of each 8 s motion and of its mirror. `read` makes labels of the
+    prompt of a shot file; without it, the labels are only what can be measured. `splits` names PulpMotion's lists.
     """
     is_film = is_pulpmotion(source)
     if is_film and (shots is not None or shakes):

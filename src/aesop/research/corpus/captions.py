@@ -1,4 +1,4 @@
-"""Model-written captions for a brief, in many voices. The wording is in the TOML files of `phrases`."""
+"""Model-written captions for labels, in many voices. The wording is in the TOML files of `phrases`."""
 
 import random
 import re
@@ -48,25 +48,25 @@ class Phrase(NamedTuple):
 _Writer = Callable[[str], list[Phrase]]  # words something in a given role
 
 
-def caption(brief: ShotLabels, rng: random.Random) -> str:
-    """One of the many ways to ask for exactly this brief."""
-    return join(phrases(brief, rng))
+def caption(labels: ShotLabels, rng: random.Random) -> str:
+    """One of the many ways to ask for exactly these labels."""
+    return join(phrases(labels, rng))
 
 
-def phrases(brief: ShotLabels, rng: random.Random) -> list[Phrase]:
+def phrases(labels: ShotLabels, rng: random.Random) -> list[Phrase]:
     """A caption in pieces, each knowing what it claims."""
-    return _misspell(_tidy(_Author(brief, rng).write(), rng), rng)
+    return _misspell(_tidy(_Author(labels, rng).write(), rng), rng)
 
 
 def join(pieces: Sequence[Phrase]) -> str:
     return re.sub(r" (?=[,.;:!?])", "", " ".join(piece.text for piece in pieces))
 
 
-def minimal_caption(brief: ShotLabels) -> str:
+def minimal_caption(labels: ShotLabels) -> str:
     """A plain template, in which opposite moves differ only in the direction word."""
-    moves = ", then ".join(" and ".join(part) or HOLD for part in brief.parts) if any(brief.parts) else ""
+    moves = ", then ".join(" and ".join(part) or HOLD for part in labels.parts) if any(labels.parts) else ""
     words = [moves.replace("_ccw", " counterclockwise").replace("_cw", " clockwise")] if moves else []
-    for claim in facet_claims(brief):
+    for claim in facet_claims(labels):
         facet, value = claim.split("=")
         words.append((_PLAIN_FACETS.get(claim) or _PLAIN_FACETS[facet]).format(value))
     return ", ".join(words).replace("_", " ") or "any shot"
@@ -78,18 +78,18 @@ def _subject(claim: str) -> str:
 
 
 class _Author:
-    """Writes one caption, drawing wordings until every claim of the brief is made once."""
+    """Writes one caption, drawing wordings until every claim of the labels is made once."""
 
-    def __init__(self, brief: ShotLabels, rng: random.Random) -> None:
-        self.brief, self.rng = brief, rng
+    def __init__(self, labels: ShotLabels, rng: random.Random) -> None:
+        self.labels, self.rng = labels, rng
         voices = list(table("voices")["voices"].values())
         self.voice = rng.choices(voices, [voice["weight"] for voice in voices])[0] | table("voices")["frames"]
-        self.bound = vars(brief) | rng.choice(_PRONOUNS)
+        self.bound = vars(labels) | rng.choice(_PRONOUNS)
         if rng.random() < _THEM_SHARE:
             self.bound |= {"he": "the subject", "him": "them", "his": "their"}
-        self.unsaid = facet_claims(brief)
-        moves = [move for part in brief.parts for move in part]
-        states = {"moving": moves, "single": len(moves) == 1, "sequence": len(brief.parts) > 1}
+        self.unsaid = facet_claims(labels)
+        moves = [move for part in labels.parts for move in part]
+        states = {"moving": moves, "single": len(moves) == 1, "sequence": len(labels.parts) > 1}
         self.facts = {name for claim in moves + self.unsaid for name in (claim, _subject(claim))}
         self.facts |= {state for state, holds in states.items() if holds}
         self.last_move = ""
@@ -97,8 +97,8 @@ class _Author:
     def write(self) -> list[Phrase]:
         rng = self.rng
         rng.shuffle(self.unsaid)
-        repeatable = [] if self.facts & {"sequence", "end_size"} else [*self.brief.parts[0], *self.unsaid]
-        if any(self.brief.parts):
+        repeatable = [] if self.facts & {"sequence", "end_size"} else [*self.labels.parts[0], *self.unsaid]
+        if any(self.labels.parts):
             text = self._frame("statement", "", {1: self._parts, 2: lambda _: self._modifier("adj", self.facts)})
         elif self.unsaid:
             text = self._frame("statement", "", {1: self._facet, 2: lambda _: []})
@@ -130,7 +130,7 @@ class _Author:
         return pieces
 
     def _parts(self, role: str) -> list[Phrase]:
-        parts = self.brief.parts
+        parts = self.labels.parts
         writers = {index + 1: self._part(index) for index in range(len(parts))}
         if len(parts) == 1:
             return writers[1](role)
@@ -140,7 +140,7 @@ class _Author:
         return self._frame("two" if len(parts) == 2 else "three", role, writers)
 
     def _part(self, index: int) -> _Writer:
-        moves = self.rng.sample(self.brief.parts[index], len(self.brief.parts[index])) or [HOLD]
+        moves = self.rng.sample(self.labels.parts[index], len(self.labels.parts[index])) or [HOLD]
 
         def write(role: str) -> list[Phrase]:
             if role == "rest" and len(moves) > 1:
@@ -156,7 +156,7 @@ class _Author:
         """Word the first of `moves`, and take from the list all that the wording covers."""
         move = moves[0]
         near = {f"{when}_{name}" for when, m in (("now", move), ("after", self.last_move)) for name in (m, _subject(m))}
-        if part and self.last_move not in self.brief.parts[part - 1] + self.brief.parts[part]:
+        if part and self.last_move not in self.labels.parts[part - 1] + self.labels.parts[part]:
             near = {fact for fact in near if fact.startswith("now")}  # told out of order: nothing to refer back to
         text = self._say(move, role, self.facts | near, moves, part)
         if text:
@@ -171,7 +171,7 @@ class _Author:
         return self._say("", role, self.facts)
 
     def _denial(self, role: str) -> list[Phrase]:
-        """Something that the brief does not hold, for a frame that denies it."""
+        """Something that the labels do not hold, for a frame that denies it."""
         claim = self.rng.choice([claim for claim in _DENIABLE if claim not in self.facts])
         return self._say(claim, role, set(), [claim], denied=True)
 

@@ -18,8 +18,10 @@ from aesop.geometry.arrays import Array
 from aesop.geometry.camera import Camera
 from aesop.research.ragged import Ragged
 from aesop.research.text.store import TextStore
+from aesop.storage.versions import StoredFormat
 
-FORMAT, VERSION = "aesop-data", 1
+FORMAT = StoredFormat("aesop-data")
+_LABELS_KEY = "brief"  # of a shot's row
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,17 +57,19 @@ class Setup:
     window: Window
     aspect: float
     caption: str
-    brief: ShotLabels
+    labels: ShotLabels
     traits: Traits
     take_frames: int
     take_start: int = 0
-    intensity: float | list[float] = 1.0  # or one for each part of the brief
+    intensity: float | list[float] = 1.0  # or one for each part of the labels
 
     @classmethod
     def from_row(cls, row: dict[str, Any]) -> Self:
-        brief = _one(ShotLabels(**row["brief"] | {"parts": tuple(map(tuple, row["brief"]["parts"]))}))
-        typed: dict[str, Any] = {"window": Window(**row["window"]), "brief": brief, "traits": Traits(**row["traits"])}
-        return cls(**row | typed)
+        row = dict(row)
+        stored = row.pop(_LABELS_KEY)
+        labels = _one(ShotLabels(**stored | {"parts": tuple(map(tuple, stored["parts"]))}))
+        typed: dict[str, Any] = {"window": Window(**row["window"]), "traits": Traits(**row["traits"])}
+        return cls(**row | typed, labels=labels)
 
     def progress(self, frames: Array) -> Array:
         """How far through the take the window's `frames` lie, 0 to 1."""
@@ -77,9 +81,9 @@ class Setup:
 
 
 @cache
-def _one(brief: ShotLabels) -> ShotLabels:
-    """Equal briefs share one object, which in a large set saves much memory."""
-    return brief
+def _one(labels: ShotLabels) -> ShotLabels:
+    """Equal labels share one object, which in a large set saves much memory."""
+    return labels
 
 
 class Dataset:
@@ -87,13 +91,11 @@ class Dataset:
         self.folder = folder
         if not (folder / "dataset.json").is_file():
             raise AesopError(f"{folder} is not a data set; make one with `aesop data build`")
-        self.about = json.loads((folder / "dataset.json").read_bytes())
-        if (self.about.get("format"), self.about.get("version")) != (FORMAT, VERSION):
-            raise AesopError(f"{folder} is not version {VERSION} of the {FORMAT} format; a newer aesop may read it")
+        self.about = FORMAT.read(folder / "dataset.json")
         self.motions = read_rows(folder / "motions.jsonl")  # file, split, and "filmed" where the camera came with it
         self.positions, self.features = Ragged(folder / "positions"), Ragged(folder / "features")
         self.cameras = Ragged(folder / "cameras")
-        self._stage: tuple[Window, ActorTrack] | None = None
+        self._last_track: tuple[Window, ActorTrack] | None = None
 
     @cached_property
     def shots(self) -> list[Setup]:
@@ -141,9 +143,9 @@ class Dataset:
 
     def track(self, window: Window) -> ActorTrack:
         """Neighbouring shots share a window, so the last track is kept."""
-        if self._stage is None or self._stage[0] != window:
-            self._stage = window, ActorTrack(self.positions[window.motion][window.span])
-        return self._stage[1]
+        if self._last_track is None or self._last_track[0] != window:
+            self._last_track = window, ActorTrack(self.positions[window.motion][window.span])
+        return self._last_track[1]
 
 
 def pack_camera(camera: Camera) -> Array:
@@ -195,4 +197,8 @@ def write_rows(path: Path, rows: Iterable[Any]) -> None:
 
 
 def row_line(row: Any) -> str:
-    return json.dumps(row, default=asdict) + "\n"
+    return json.dumps(row, default=_stored) + "\n"
+
+
+def _stored(row: Any) -> dict[str, Any]:
+    return {_LABELS_KEY if name == "labels" else name: value for name, value in asdict(row).items()}

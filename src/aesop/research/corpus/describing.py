@@ -1,4 +1,4 @@
-"""The brief and the traits of a camera that the synthetic operator did not make, from its geometry."""
+"""The labels and the traits of a camera that the synthetic operator did not make, from its geometry."""
 
 import random
 from dataclasses import replace
@@ -55,22 +55,22 @@ def measured_traits(camera: Camera, track: ActorTrack) -> Traits:
     return replace(traits, swivels=bool(fixed > m.LEAST[m.PAN] / 2 and swivelling < _SWIVEL_GAIN * fixed))
 
 
-def framed_traits(traits: Traits, camera: Camera, track: ActorTrack, aspect: float, brief: ShotLabels) -> Traits:
+def framed_traits(traits: Traits, camera: Camera, track: ActorTrack, aspect: float, labels: ShotLabels) -> Traits:
     """Add what the finish must respect: what the shot holds in view, and whether it was asked to stand still."""
     seen = camera.sees(track.positions[:, [sk.HEAD, sk.LEFT_ANKLE, sk.RIGHT_ANKLE]], aspect)
     head, feet = seen[:, 0].mean() >= _SEEN, seen[:, 1:].any(axis=1).mean() >= _SEEN
-    hands = brief.target == "hands"
+    hands = labels.target == "hands"
     on_the_feet = not head and feet and traits.level < FEET_LEVEL
     return replace(
         traits,
         level=traits.level if on_the_feet else max(traits.level, FEET_LEVEL),
         hands=hands,
         reveals=not (head or hands or on_the_feet),
-        locked=brief.carry == "locked",
+        locked=labels.carry == "locked",
     )
 
 
-def measured_brief(camera: Camera, track: ActorTrack, traits: Traits) -> ShotLabels:
+def measured_labels(camera: Camera, track: ActorTrack, traits: Traits) -> ShotLabels:
     """The moves, less those that keeping the aim implies, and what the camera does about a travelling actor."""
     rig = camera_to_rig(camera, track, traits)
     steady = rig_to_camera(Rig.steady(rig.channels, traits), track)
@@ -94,22 +94,22 @@ def borne_out(said: ShotLabels, measured: ShotLabels, camera: Camera, track: Act
     """What a caption says, less what is untrue of the shot. The measured moves stand in for any that it gets wrong."""
     verdicts = judge(camera, track, aspect, said)
     untrue = {facet: OPEN for facet, names in _VERDICTS.items() if not all(verdicts.get(n, True) for n in names)}
-    brief = replace(said, parts=said.parts if verdicts.get("move") else measured.parts, **untrue)
-    if any(brief.parts):
-        return brief if brief.carry in (OPEN, "track") else replace(brief, carry=OPEN)
-    return replace(brief, speed=OPEN, end_size=OPEN)
+    labels = replace(said, parts=said.parts if verdicts.get("move") else measured.parts, **untrue)
+    if any(labels.parts):
+        return labels if labels.carry in (OPEN, "track") else replace(labels, carry=OPEN)
+    return replace(labels, speed=OPEN, end_size=OPEN)
 
 
 def with_some_facets(
-    brief: ShotLabels, camera: Camera, track: ActorTrack, aspect: float, rng: random.Random
+    labels: ShotLabels, camera: Camera, track: ActorTrack, aspect: float, rng: random.Random
 ) -> ShotLabels:
     """Add a few true facets. Most stay unsaid, so that a look which all the shots share is learned as the default."""
     for facet in ("view", "size", "angle", "placement"):
         if rng.random() < _SAID_SHARE:
             values: list[Any] = rng.sample(FACETS[facet][1:], len(FACETS[facet]) - 1)
-            tried = (replace(brief, **{facet: value}) for value in values)
-            brief = next((each for each in tried if judge(camera, track, aspect, each).get(facet)), brief)
-    return brief
+            tried = (replace(labels, **{facet: value}) for value in values)
+            labels = next((each for each in tried if judge(camera, track, aspect, each).get(facet)), labels)
+    return labels
 
 
 def _turning(camera: Camera, track: ActorTrack, traits: Traits) -> float:

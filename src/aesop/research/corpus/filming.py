@@ -11,10 +11,10 @@ from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import Array
 from aesop.geometry.body.motion import FPS
 from aesop.geometry.camera import Camera
-from aesop.research.corpus.briefs import random_brief
 from aesop.research.corpus.captions import caption
 from aesop.research.corpus.dataset import Setup, Window
 from aesop.research.corpus.operator import Look, Take, operate
+from aesop.research.corpus.random_labels import random_labels
 from aesop.research.corpus.shakes import Shakes
 from aesop.research.judge import judge
 from aesop.solving.framing import must_see
@@ -36,23 +36,23 @@ def film(
         window = Window(0, rng.randint(0, len(positions) - frames), frames)
         track = ActorTrack(positions[window.span])
         for _ in range(_SHOTS_OF_A_WINDOW):
-            brief, aspect = random_brief(rng), rng.choices(list(_ASPECTS), list(_ASPECTS.values()))[0]
+            labels, aspect = random_labels(rng), rng.choices(list(_ASPECTS), list(_ASPECTS.values()))[0]
             take = Take(frames)
             if frames > 4 * FPS and rng.random() < _PART_OF_A_LONGER_TAKE:
                 whole = round(frames * math.exp(rng.uniform(0.3, 4)))
                 take = Take(whole, rng.randint(0, whole - frames))
-            rig = operate(brief, track, aspect, take, shakes, rng, rng.choice(looks) if looks else None)
+            rig = operate(labels, track, aspect, take, shakes, rng, rng.choice(looks) if looks else None)
             camera = rig_to_camera(rig, track)
-            if _is_true_to(brief, rig, camera, track, aspect, whole_take=take.frames == frames):
-                text = caption(brief, random.Random(rng.random()))  # the shots must not depend on the wording
-                yield Setup(window, aspect, text, brief, rig.traits, take.frames, take.start), camera
+            if _is_true_to(labels, rig, camera, track, aspect, whole_take=take.frames == frames):
+                text = caption(labels, random.Random(rng.random()))  # the shots must not depend on the wording
+                yield Setup(window, aspect, text, labels, rig.traits, take.frames, take.start), camera
 
 
 def _is_true_to(
-    brief: ShotLabels, rig: Rig, camera: Camera, track: ActorTrack, aspect: float, whole_take: bool
+    labels: ShotLabels, rig: Rig, camera: Camera, track: ActorTrack, aspect: float, whole_take: bool
 ) -> bool:
     if not camera.sees(must_see(rig.traits, track), aspect).any(axis=1).all():
         return False
     if not whole_take or len(track) < FPS:
         return True  # too little of the move is here to measure
-    return all(right or name in _NEGOTIABLE for name, right in judge(camera, track, aspect, brief).items())
+    return all(right or name in _NEGOTIABLE for name, right in judge(camera, track, aspect, labels).items())

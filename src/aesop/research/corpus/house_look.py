@@ -27,7 +27,7 @@ class HouseLook:
     def __bool__(self) -> bool:
         return bool(self.shots)
 
-    def add(self, camera: Camera, track: ActorTrack, aspect: float, brief: ShotLabels, traits: Traits) -> None:
+    def add(self, camera: Camera, track: ActorTrack, aspect: float, labels: ShotLabels, traits: Traits) -> None:
         usual = np.median(camera_to_rig(camera, track, traits).channels, axis=0)
         size = float(np.clip(np.median(measures.frame_heights(camera, track.positions)), *_SIZE_RANGE))
         heavy = shakiness(camera, track.fps) > _HEAVY_SHAKE
@@ -41,13 +41,13 @@ class HouseLook:
             shake=OPEN if not traits.shakes else "heavy" if heavy else "light",
         )
         asked = {
-            "size": brief.sets_size,
-            "lens": brief.lens != OPEN,
-            "elevation": brief.angle not in (OPEN, "dutch"),
-            "roll": brief.angle == "dutch",
-            "view": brief.view != OPEN,
-            "side": brief.placement != OPEN,
-            "shake": brief.shake != OPEN,
+            "size": labels.sets_size,
+            "lens": labels.lens != OPEN,
+            "elevation": labels.angle not in (OPEN, "dutch"),
+            "roll": labels.angle == "dutch",
+            "view": labels.view != OPEN,
+            "side": labels.placement != OPEN,
+            "shake": labels.shake != OPEN,
         }
         self.shots.append((look, {name for name, said in asked.items() if said}))
 

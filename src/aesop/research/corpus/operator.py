@@ -1,4 +1,4 @@
-"""The synthetic camera operator: a brief and an actor in, a well-made shot out.
+"""The synthetic camera operator: labels and an actor in, a well-made shot out.
 
 The operator sets up the middle frame, then spreads the move evenly about it. When the actor does not fit, it first
 tries following them, then swivelling after them, and only then gives up the size.
@@ -42,7 +42,7 @@ _TOLERATED_WIDENING = 1.17
 
 @dataclass(frozen=True)
 class Take:
-    """Where a clip lies in the take that the brief describes."""
+    """Where a clip lies in the take that the labels describe."""
 
     frames: int
     start: int = 0
@@ -50,7 +50,7 @@ class Take:
 
 @dataclass(frozen=True)
 class Look:
-    """Habits that take the place of the operator's own, wherever a brief leaves the matter open."""
+    """Habits that take the place of the operator's own, wherever the labels leave the matter open."""
 
     size: float  # metres of frame at the actor
     lens: float  # see `lens_factor`
@@ -58,7 +58,7 @@ class Look:
     roll: float
     view: float  # radians round from the actor's front
     side: float  # half frames by which the subject is left of the middle
-    shake: str  # as in a brief
+    shake: str  # as in `ShotLabels`
 
 
 def lens_factor(size: float, half_frame: float, aspect: float) -> float:
@@ -67,7 +67,7 @@ def lens_factor(size: float, half_frame: float, aspect: float) -> float:
 
 
 def operate(
-    brief: ShotLabels,
+    labels: ShotLabels,
     track: ActorTrack,
     aspect: float,
     take: Take,
@@ -75,7 +75,7 @@ def operate(
     rng: random.Random,
     look: Look | None = None,
 ) -> Rig:
-    operator = _Operator(brief, track, aspect, take, rng)
+    operator = _Operator(labels, track, aspect, take, rng)
     if look:
         operator.adopt(look)
     attempts: list[tuple[float, int, Rig]] = []
@@ -86,12 +86,12 @@ def operate(
             break
     else:
         rig = min(attempts)[-1]
-    strength = look.shake if look and brief.shake == OPEN and brief.carry != "locked" else brief.shake
+    strength = look.shake if look and labels.shake == OPEN and labels.carry != "locked" else labels.shake
     if strength == OPEN:
         return rig
     middle = rig.middle
     # A hand is no steadier for holding the house's longer lens.
-    half_frame = math.exp(-middle[LOG_FOCAL]) * (max(look.lens, 1) if look and brief.lens == OPEN else 1)
+    half_frame = math.exp(-middle[LOG_FOCAL]) * (max(look.lens, 1) if look and labels.lens == OPEN else 1)
     shake = shakes.draw(rng, len(track), strength, math.exp(middle[LOG_DISTANCE]), half_frame)
     return Rig(rig.channels, shake, replace(rig.traits, shakes=True))
 
@@ -99,50 +99,50 @@ def operate(
 class _Operator:
     """Every random choice is made once, so that attempts differ only in their support and width."""
 
-    def __init__(self, brief: ShotLabels, track: ActorTrack, aspect: float, take: Take, rng: random.Random) -> None:
-        self.brief, self.track, self.aspect = brief, track, aspect
-        self.asked = np.array(brief.directions())
+    def __init__(self, labels: ShotLabels, track: ActorTrack, aspect: float, take: Take, rng: random.Random) -> None:
+        self.labels, self.track, self.aspect = labels, track, aspect
+        self.asked = np.array(labels.directions())
         self.uses = np.abs(self.asked).any(axis=0)
-        self.reveals = brief.target != OPEN and brief.parts in _REVEALS.get(brief.target, ())
+        self.reveals = labels.target != OPEN and labels.parts in _REVEALS.get(labels.target, ())
         dolly_zoom = bool((self.asked[:, m.DOLLY] * self.asked[:, m.ZOOM] > 0).any())
-        self.size_given = dolly_zoom or brief.sets_size or brief.placement != OPEN
+        self.size_given = dolly_zoom or labels.sets_size or labels.placement != OPEN
         self.size, self.resizing = self._choose_sizes(rng)
         self.focal_mm = self._choose_lens(rng)
         self.around = self._choose_view(rng)
-        self.elevation = math.radians(rng.uniform(*_ELEVATIONS.get(brief.angle, (0, 0))))
-        self.eye_share = 1.0 if brief.angle == "eye" else rng.uniform(0.35, 0.9)
-        self.dutch = math.radians(rng.choice((-1, 1)) * rng.uniform(12, 18)) * (brief.angle == "dutch")
+        self.elevation = math.radians(rng.uniform(*_ELEVATIONS.get(labels.angle, (0, 0))))
+        self.eye_share = 1.0 if labels.angle == "eye" else rng.uniform(0.35, 0.9)
+        self.dutch = math.radians(rng.choice((-1, 1)) * rng.uniform(12, 18)) * (labels.angle == "dutch")
         self.side: float | None = None
 
-        parts = len(brief.parts)
+        parts = len(labels.parts)
         self.part_seconds = take.frames / track.fps / parts
-        self.scale = min(max(self.part_seconds / 6, 0.2), 2.0) ** 0.5 * _SPEEDS[brief.speed] * rng.uniform(0.88, 1.12)
+        self.scale = min(max(self.part_seconds / 6, 0.2), 2.0) ** 0.5 * _SPEEDS[labels.speed] * rng.uniform(0.88, 1.12)
         progress = np.append((take.start + np.arange(len(track))) / max(take.frames - 1, 1), 0.5)
         within = progress[:, None] * parts - np.arange(parts)
-        done = ease(0.5 + (within - 0.5) / (_FAST_SHARE if brief.speed == "fast" else 1))
+        done = ease(0.5 + (within - 0.5) / (_FAST_SHARE if labels.speed == "fast" else 1))
         self.course = done[:-1] - done[-1]  # (T, parts), zero in the middle of the take
 
     def adopt(self, look: Look) -> None:
-        brief = self.brief
-        if not brief.sets_size:
+        labels = self.labels
+        if not labels.sets_size:
             self.focal_mm *= _usual_lens(look.size) / _usual_lens(self.size)
             self.size, self.size_given = look.size, self.size_given or look.size < _FRAME_HEIGHTS[OPEN][0]
-        if brief.lens == OPEN:
+        if labels.lens == OPEN:
             self.focal_mm *= look.lens
-        if brief.angle in (OPEN, "dutch"):
+        if labels.angle in (OPEN, "dutch"):
             self.elevation = look.elevation
-        if brief.angle != "dutch":
+        if labels.angle != "dutch":
             self.dutch = look.roll
         # A move across a travelling actor has chosen its side already.
-        crossing = self.track.travels and (brief.carry == "swivel" or self.uses[[m.TRUCK, m.PAN]].any())
-        if brief.view == OPEN and brief.target != "face" and not crossing:
+        crossing = self.track.travels and (labels.carry == "swivel" or self.uses[[m.TRUCK, m.PAN]].any())
+        if labels.view == OPEN and labels.target != "face" and not crossing:
             self.around = azimuth(self.track.mean_facing).item() - self.track.heading + look.view
         self.side = look.side
 
     def supports(self) -> list[tuple[bool, bool]]:
         """Whether to follow and whether to swivel, in the order of preference."""
         stand, swivel, follow, both = (False, False), (False, True), (True, False), (True, True)
-        carry, reach = self.brief.carry, self.track.reach
+        carry, reach = self.labels.carry, self.track.reach
         if carry in ("locked", "swivel"):
             return [stand] if carry == "locked" else [swivel]
         if reach < 0.25:
@@ -152,7 +152,7 @@ class _Operator:
         return [stand, follow, both]
 
     def content_with(self, widening: float, follows: bool) -> bool:
-        if self.size_given and self.brief.size != "wide":
+        if self.size_given and self.labels.size != "wide":
             return widening < _TOLERATED_WIDENING
         moving = follows or self.uses[[m.DOLLY, m.TRUCK, m.PEDESTAL, m.ARC]].any() or not self.uses.any()
         return (
@@ -200,7 +200,7 @@ class _Operator:
         else:
             eyes = self.track.landmarks[:, 2, 1].mean() + 0.05
             height = min(self.eye_share * (eyes - pivot_height), 0.3 * distance)
-            if self.brief.target == "feet" and not self.reveals:
+            if self.labels.target == "feet" and not self.reveals:
                 height *= 0.4
         over_ground = math.sqrt(distance**2 - height**2)
 
@@ -219,7 +219,7 @@ class _Operator:
         dolly, truck, pedestal, pan, tilt, roll, zoom, arc = self.asked.T
         scale, half_width = self.scale, half_frame * self.aspect
         # A sequence's moves lie to one side of the middle frame, so they have half the room.
-        room = (1.0 if len(self.asked) == 1 else 0.6) * (0.5 if self.brief.placement != OPEN else 1)
+        room = (1.0 if len(self.asked) == 1 else 0.6) * (0.5 if self.labels.placement != OPEN else 1)
         moves = np.zeros((len(self.asked), 7))
 
         push = max(0.4 * scale, min(0.45 / distance, 0.7))
@@ -263,41 +263,43 @@ class _Operator:
         return math.exp(min((self.course @ closing).min(), 0)) * (0.62 if self.uses[m.TILT] else 1)
 
     def _traits(self, follows: bool, swivels: bool, size: float, tightest: float) -> Traits:
-        brief = self.brief
+        labels = self.labels
         level = 0.5 + 0.5 * float(_aim_height(np.array(tightest)) - 0.9) / 0.63
         if self.reveals:
             level = 0.5
-        elif brief.target == "feet":
+        elif labels.target == "feet":
             level = 0.08
-        elif brief.angle == "low" and brief.target == OPEN:
+        elif labels.angle == "low" and labels.target == OPEN:
             level = max(level, 0.68)
-        elif brief.target == "face":
+        elif labels.target == "face":
             level = max(level, 0.97)
         # Lead room: an actor seen from the side gets more space in front than behind.
         ahead = turn_about_y(self.track.mean_facing, -self.track.heading - self.around)[0]
         still_view = not self.uses[[m.ARC, m.PAN]].any() and (follows or self.track.reach < 0.5)
         usual_side = 0.1 * ahead * still_view if self.side is None else self.side
-        side = {"left": 0.36, "centre": 0.0, "right": -0.36, OPEN: usual_side}[brief.placement]
+        side = {"left": 0.36, "centre": 0.0, "right": -0.36, OPEN: usual_side}[labels.placement]
         return Traits(
             follows=follows,
             swivels=swivels,
             level=min(level, 1.0),
-            hands=brief.target == "hands",
+            hands=labels.target == "hands",
             shift=side * min(size, 1.6 * tightest) * self.aspect / 2,
             reveals=self.reveals,
-            locked=brief.carry == "locked",
+            locked=labels.carry == "locked",
         )
 
     def _choose_sizes(self, rng: random.Random) -> tuple[float, float]:
         """The middle frame's height, and the log of the factor by which a change of size changes it."""
-        brief = self.brief
-        usual = "medium" if self.reveals or brief.target == "hands" else OPEN if brief.target == OPEN else "close"
-        if brief.end_size == OPEN:
-            size = rng.uniform(*_FRAME_HEIGHTS[usual if brief.size == OPEN else brief.size])
-            return size * (1.15 if brief.target == "feet" else 1), 0.0
-        end = rng.uniform(*_FRAME_HEIGHTS[brief.end_size])
+        labels = self.labels
+        usual = "medium" if self.reveals or labels.target == "hands" else OPEN if labels.target == OPEN else "close"
+        if labels.end_size == OPEN:
+            size = rng.uniform(*_FRAME_HEIGHTS[usual if labels.size == OPEN else labels.size])
+            return size * (1.15 if labels.target == "feet" else 1), 0.0
+        end = rng.uniform(*_FRAME_HEIGHTS[labels.end_size])
         closing = (self.asked[:, m.ZOOM] - self.asked[:, m.DOLLY]).sum() > 0
-        start = end * (2.4 if closing else 1 / 2.4) if brief.size == OPEN else rng.uniform(*_FRAME_HEIGHTS[brief.size])
+        start = (
+            end * (2.4 if closing else 1 / 2.4) if labels.size == OPEN else rng.uniform(*_FRAME_HEIGHTS[labels.size])
+        )
         return math.sqrt(start * end), math.log(end / start)
 
     def _choose_lens(self, rng: random.Random) -> float:
@@ -305,23 +307,23 @@ class _Operator:
         usual = _usual_lens(self.size)
         if self.resizing and self.uses[m.DOLLY]:
             usual = max(usual, 50)
-        factor = {"wide": 0.58, "long": 2.1, OPEN: 0.85 if self.brief.angle == "low" else 1.0}[self.brief.lens]
+        factor = {"wide": 0.58, "long": 2.1, OPEN: 0.85 if self.labels.angle == "low" else 1.0}[self.labels.lens]
         return usual * factor * math.exp(rng.gauss(0, 0.1))
 
     def _choose_view(self, rng: random.Random) -> float:
-        brief, track = self.brief, self.track
-        mean, spread = _VIEWS[brief.view]
+        labels, track = self.labels, self.track
+        mean, spread = _VIEWS[labels.view]
         side = rng.choice((-1, 1))
         sweep = self.asked[0, m.TRUCK] - self.asked[0, m.PAN]
-        if track.travels and (brief.carry == "swivel" or (sweep and brief.view in (OPEN, "side"))):
+        if track.travels and (labels.carry == "swivel" or (sweep and labels.view in (OPEN, "side"))):
             # Stand where the actor crosses the frame the way that the camera goes.
             side = -int(np.sign(sweep)) or side
-            mean, spread = (mean, spread) if brief.view != OPEN else (65, 28)
-        elif brief.view == OPEN and brief.target == "face":
+            mean, spread = (mean, spread) if labels.view != OPEN else (65, 28)
+        elif labels.view == OPEN and labels.target == "face":
             spread = 35
-        by_travel = track.travels and brief.carry == "track"
+        by_travel = track.travels and labels.carry == "track"
         front = 0.0 if by_travel else azimuth(track.mean_facing).item() - track.heading
-        return front + math.radians(side * (mean + rng.gauss(0, spread if brief.view == OPEN else spread / 2)))
+        return front + math.radians(side * (mean + rng.gauss(0, spread if labels.view == OPEN else spread / 2)))
 
 
 _REVEALS = {"face": ((("tilt_up",),), (("pedestal_up",),)), "feet": ((("tilt_down",),), (("pedestal_down",),))}

@@ -17,7 +17,13 @@ from aesop.geometry.camera import Camera
 from aesop.research.corpus.captions import caption
 from aesop.research.corpus.cleaning import SHORTEST_SECONDS
 from aesop.research.corpus.dataset import Setup, Window, pack_camera
-from aesop.research.corpus.describing import borne_out, framed_traits, measured_brief, measured_traits, with_some_facets
+from aesop.research.corpus.describing import (
+    borne_out,
+    framed_traits,
+    measured_labels,
+    measured_traits,
+    with_some_facets,
+)
 from aesop.research.corpus.house_look import HouseLook
 from aesop.research.corpus.sources import Clip
 from aesop.research.corpus.writer import Piece
@@ -96,22 +102,22 @@ def _intensity(value: object) -> float:
 
 
 def own_piece(take: OwnTake, read: ReadPrompt | None, house: HouseLook, seed: int) -> Piece:
-    """The take with its brief and traits, in windows that a model can learn from. A training take joins `house`."""
+    """The take with its labels and traits, in windows that a model can learn from. A training take joins `house`."""
     camera, track, aspect, clip = take.camera, take.track, take.aspect, take.clip
     rng, traits = random.Random(f"{seed} {clip.file} {take.start}"), measured_traits(camera, track)
-    brief = measured_brief(camera, track, traits)
+    labels = measured_labels(camera, track, traits)
     if take.prompt is None:
-        brief = with_some_facets(brief, camera, track, aspect, rng)
+        labels = with_some_facets(labels, camera, track, aspect, rng)
     elif read:
-        brief = borne_out(read(take.prompt), brief, camera, track, aspect)
-    traits = framed_traits(traits, camera, track, aspect, brief)
+        labels = borne_out(read(take.prompt), labels, camera, track, aspect)
+    traits = framed_traits(traits, camera, track, aspect, labels)
     if clip.split == "train":
-        house.add(camera, track, aspect, brief, traits)
-    text, frames = take.prompt or caption(brief, rng), len(track)
+        house.add(camera, track, aspect, labels, traits)
+    text, frames = take.prompt or caption(labels, rng), len(track)
     edges = np.linspace(0, frames, -(-frames // LONGEST_CLIP) + 1).round().astype(int).tolist()
     shots = [
         (
-            Setup(Window(0, start, end - start), aspect, text, brief, traits, frames, start, take.intensity),
+            Setup(Window(0, start, end - start), aspect, text, labels, traits, frames, start, take.intensity),
             pack_camera(camera[start:end]),
         )
         for start, end in pairwise(edges)

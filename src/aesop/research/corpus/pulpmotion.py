@@ -18,7 +18,7 @@ from aesop.geometry.rotations import TO_OPENCV, Z_UP
 from aesop.io.readers.formats.inert_pickle import load_objects
 from aesop.io.readers.formats.numpy_files import load_array
 from aesop.research.corpus.dataset import Action, Setup, Window, each_line, pack_camera
-from aesop.research.corpus.describing import framed_traits, measured_brief, measured_traits
+from aesop.research.corpus.describing import framed_traits, measured_labels, measured_traits
 from aesop.research.corpus.writer import Piece
 from aesop.research.tags import CLASSES
 from aesop.spec.limits import has_words
@@ -85,14 +85,14 @@ class PulpMotion:
             raise AesopError(f"it has fewer than {_FEWEST_FRAMES} frames")
         track, (camera, aspect) = ActorTrack(_positions(features[:frames])), _camera(poses[:frames], lens[:frames])
         traits = measured_traits(camera, track)
-        brief, window = measured_brief(camera, track, traits), Window(0, 0, frames)
-        traits = framed_traits(traits, camera, track, aspect, brief)
+        labels, window = measured_labels(camera, track, traits), Window(0, 0, frames)
+        traits = framed_traits(traits, camera, track, aspect, labels)
         return Piece(
             {"file": name, "split": clip.split, "start": 0.0, "mirrored": False, "stitched": False, "filmed": True},
             track.positions.astype(np.float32),
             # Worked out again from the joints, as they are for every motion that the model is later given.
             human.positions_to_features(track.positions).astype(np.float16),
-            [(Setup(window, aspect, captions["caption_cam"], brief, traits, frames), pack_camera(camera))],
+            [(Setup(window, aspect, captions["caption_cam"], labels, traits, frames), pack_camera(camera))],
             [Action(window, [captions["caption_char"]], 1.0)],
             [each[: frames - 1] for each in tags],
             text,

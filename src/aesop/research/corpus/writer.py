@@ -1,6 +1,5 @@
 """Writing a data set piece by piece, as worker processes make the pieces, so that little is ever in memory."""
 
-import json
 import multiprocessing
 import os
 import sys
@@ -17,7 +16,7 @@ import numpy as np
 from aesop.errors import AesopError
 from aesop.geometry.arrays import Array
 from aesop.progress import progress_bar
-from aesop.research.corpus.dataset import FORMAT, VERSION, Action, Setup, row_line
+from aesop.research.corpus.dataset import FORMAT, Action, Setup, row_line
 from aesop.research.ragged import writing
 from aesop.research.text.store import storing_text
 
@@ -117,4 +116,4 @@ def write_set(folder: Path, pieces: Iterable[Piece], about: dict[str, Any], tags
                 store_text(text, tokens)
     if not cameras.lengths:
         raise AesopError("no clip could be used, so there is no data set to write")
-    (folder / "dataset.json").write_text(json.dumps({"format": FORMAT, "version": VERSION} | about))
+    FORMAT.write(folder / "dataset.json", about)

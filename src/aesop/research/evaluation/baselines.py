@@ -74,7 +74,7 @@ class NearestShot:
         )
         traits = replace(rig.traits, shift=rig.traits.shift * request.ratio / setup.aspect)
         channels = resample(rig.channels, np.linspace(0, len(rig.channels) - 1, len(track)))
-        channels[:, AZIMUTH] += _front(setup.brief, track) - _front(setup.brief, self.data.track(setup.window))
+        channels[:, AZIMUTH] += _front(setup.labels, track) - _front(setup.labels, self.data.track(setup.window))
         rig = Rig(channels, rig.shake_at(np.arange(len(track))), traits).scaled(request.intensity)
         return _shot(finish(settled(rig, FPS), track, request.ratio)[0] if finished else rig, track, case)
 

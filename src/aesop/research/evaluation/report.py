@@ -17,8 +17,9 @@ from aesop.research.evaluation.bench import AUTOENCODED, Bench
 from aesop.research.evaluation.crew import FINISHED, RAW
 from aesop.research.evaluation.settings import MEASURED_ONCE, Settings
 from aesop.research.evaluation.tally import Tally, pooled
+from aesop.storage.versions import StoredFormat
 
-FORMAT, VERSION = "aesop-report", 1
+FORMAT = StoredFormat("aesop-report")
 NOT_COMPARABLE = (
     "FDC, the CLaTr score, PRDC, FD-TMR and the TMR score come from small evaluators trained on this data set's train "
     "split, not from the published CLaTr and TMR. They do not compare with the paper's figures."
@@ -50,8 +51,6 @@ def evaluate(settings: Settings, workers: int = 1) -> dict[str, Any]:
                 seeds[maker, section].append(tally)
 
     report: dict[str, Any] = {
-        "format": FORMAT,
-        "version": VERSION,
         "model": bench.model.networks.config.name,
         "phase": settings.phase,
         "source": bench.data.about.get("source"),
@@ -68,7 +67,7 @@ def evaluate(settings: Settings, workers: int = 1) -> dict[str, Any]:
             report[section] = pooled(tallies)
         else:
             report.setdefault(maker, {})[section] = pooled(tallies)
-    return report
+    return FORMAT.marked(report)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from aesop.research.evaluation.cases import PROMPTS
+from aesop.research.markdown import markdown
 
 # One maker's figures: by section, then by measure.
 Figures = Mapping[str, Mapping[str, Mapping[str, Any]]]
@@ -46,13 +47,6 @@ class Table:
             if cases := [figure.get("n", 0) for figures in makers.values() if (figure := measure.of(figures))]:
                 columns.append([measure.label, *map(measure.shown, makers.values()), f"{max(cases):,}"])
         return markdown(list(zip(*columns, strict=True)) if self.row_for_each_maker else columns) if makers else ""
-
-
-def markdown(rows: Sequence[Sequence[str]]) -> str:
-    """A table that is aligned as plain text too. The first row is its head."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    head, *body = ("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows)
-    return "\n".join([head, "|" + "|".join("-" * (width + 2) for width in widths) + "|", *body])
 
 
 def _in(section: str, *measures: tuple[str, str, str, int]) -> list[Measure]:

@@ -34,7 +34,7 @@ _PRDC = ("precision", "recall", "density", "coverage")
 def task_cases(references: Sequence[Reference], rng: random.Random) -> list[Case]:
     """The actor, caption and aspect of each reference, with a fresh seed."""
     return [
-        Case(r.shot.actor, Request(r.setup.caption, seed=rng.getrandbits(32), aspect=r.setup.aspect), r.setup.brief)
+        Case(r.shot.actor, Request(r.setup.caption, seed=rng.getrandbits(32), aspect=r.setup.aspect), r.setup.labels)
         for r in references
     ]
 
@@ -95,7 +95,7 @@ def _score_tags(tally: Tally, shots: Sequence[Shot], references: Sequence[Refere
         true = reference.tags[: len(found)]
         pairs["caption F1"].append((true, found))
         pairs["move F1"].append((_move_tags(reference.shot), _move_tags(shot)))
-        if reference.setup.brief.shake == OPEN and not _follows(reference.shot):
+        if reference.setup.labels.shake == OPEN and not _follows(reference.shot):
             pairs["caption F1, no follow or shake"].append((true, found))
         if (active := tag_axes(true) != 0).any():
             tally.add("direction accuracy", (tag_axes(true) == tag_axes(found))[active].mean())

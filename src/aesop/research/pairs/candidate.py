@@ -27,7 +27,7 @@ class Candidate:
     camera: Camera
     track: ActorTrack
     on_rig: bool
-    tags: Array | None = None  # (T − 1,) movement classes, where they stand in for a brief
+    tags: Array | None = None  # (T − 1,) movement classes, where they stand in for labels
 
     def with_camera(self, camera: Camera) -> Self:
         return replace(self, camera=camera)

@@ -57,28 +57,28 @@ def direction_pair(
     opposite = _reversed(source, event)
     if not funnel.passes(_pair_checks(source, opposite, event, rules, reconstruct)):
         return None
-    brief = source.setup.brief if source.tags is None else ShotLabels(((event.move,),))
-    flipped = replace(brief, parts=tuple(tuple(_OPPOSITE[move] for move in part) for part in brief.parts))
-    return _briefed(source, brief), _briefed(opposite, flipped)
+    labels = source.setup.labels if source.tags is None else ShotLabels(((event.move,),))
+    flipped = replace(labels, parts=tuple(tuple(_OPPOSITE[move] for move in part) for part in labels.parts))
+    return _labelled(source, labels), _labelled(opposite, flipped)
 
 
-def _briefed(shot: Candidate, brief: ShotLabels) -> Candidate:
-    caption = minimal_caption(brief) if shot.tags is None else _FILM_CAPTIONS[brief.parts[0][0]]
-    return replace(shot, setup=replace(shot.setup, brief=brief, caption=caption))
+def _labelled(shot: Candidate, labels: ShotLabels) -> Candidate:
+    caption = minimal_caption(labels) if shot.tags is None else _FILM_CAPTIONS[labels.parts[0][0]]
+    return replace(shot, setup=replace(shot.setup, labels=labels, caption=caption))
 
 
 def _event(shot: Candidate) -> _Event | None:
     frames = len(shot.camera)
-    moves = _briefed_moves(shot.setup.brief, frames) if shot.tags is None else _tagged_moves(shot.tags)
+    moves = _labelled_moves(shot.setup.labels, frames) if shot.tags is None else _tagged_moves(shot.tags)
     if len(moves) != 1 or moves[0][0] not in _OPPOSITE:
         return None
     return _Event(*moves[0], unit(shot.camera.matrix[: max(1, min(8, frames // 5)), :, 0].mean(axis=0) * GROUND))
 
 
-def _briefed_moves(brief: ShotLabels, frames: int) -> list[tuple[str, slice]]:
-    edges = [number * frames // len(brief.parts) for number in range(len(brief.parts) + 1)]
-    moves = [(move, slice(edges[n], edges[n + 1])) for n, part in enumerate(brief.parts) for move in part]
-    return moves if brief.end_size == OPEN else []
+def _labelled_moves(labels: ShotLabels, frames: int) -> list[tuple[str, slice]]:
+    edges = [number * frames // len(labels.parts) for number in range(len(labels.parts) + 1)]
+    moves = [(move, slice(edges[n], edges[n + 1])) for n, part in enumerate(labels.parts) for move in part]
+    return moves if labels.end_size == OPEN else []
 
 
 def _tagged_moves(tags: Array) -> list[tuple[str, slice]]:

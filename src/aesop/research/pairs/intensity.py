@@ -48,11 +48,11 @@ def active_variants(
         if not funnel.passes([(name, found is not None)]) or found is None:
             return []
         variants.append(found)
-    if source.on_rig and len(source.setup.brief.parts) > 1 and rng.random() < _OWN_INTENSITIES:
+    if source.on_rig and len(source.setup.labels.parts) > 1 and rng.random() < _OWN_INTENSITIES:
         # Each part takes one of the two labels that passed, so its travel has been checked.
-        labels = [float(np.mean(variant.setup.intensity)) for variant in variants]
-        orders = (labels, labels[::-1])
-        return [_scaled(source, (order * 2)[: len(source.setup.brief.parts)]) for order in orders]
+        passed = [float(np.mean(variant.setup.intensity)) for variant in variants]
+        orders = (passed, passed[::-1])
+        return [_scaled(source, (order * 2)[: len(source.setup.labels.parts)]) for order in orders]
     return variants
 
 

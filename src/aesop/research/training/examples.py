@@ -35,7 +35,7 @@ class ShotEncoder:
         if config.camera_flow.cued:
             fov_y = camera.fov_y[0] if np.ptp(camera.fov_y) < 1e-4 else None
             seconds = setup.take_frames / track.fps
-            columns.append(cues.camera_cues(setup.brief, track, setup.aspect, at, setup.progress(at), seconds, fov_y))
+            columns.append(cues.camera_cues(setup.labels, track, setup.aspect, at, setup.progress(at), seconds, fov_y))
         return np.hstack(columns)
 
     def reconstruct(self, setup: Setup, camera: Camera) -> tuple[Camera, float]:

@@ -14,8 +14,8 @@ from torch.nn.utils.rnn import pad_sequence
 from aesop.generation.config import ReaderConfig
 from aesop.generation.labels import AXES, FACETS, MAX_PARTS, MOVES, OPEN, ShotLabels
 from aesop.geometry.arrays import Array
-from aesop.research.corpus.briefs import random_brief
 from aesop.research.corpus.captions import Phrase, join, phrases
+from aesop.research.corpus.random_labels import random_labels
 from aesop.research.networks.reader import PromptReader, pool
 from aesop.research.text.cache import cached_features
 from aesop.research.training.loop import LossFn
@@ -94,7 +94,7 @@ def _lesson(rng: random.Random) -> ShotLabels:
     one_move = ShotLabels(((move,),))
     one_facet = ShotLabels(((),), **{facet: value})
     both = one_move if value in ("locked", "swivel") else replace(one_facet, parts=one_move.parts)
-    corpus = random_brief(rng)
+    corpus = random_labels(rng)
     start, end = rng.choice((rng.sample(_SIZES, 2), rng.sample(("close", "wide"), 2)))
     way = "in" if _SIZES.index(end) < _SIZES.index(start) else "out"
     resize = ShotLabels(((rng.choice(("dolly_", "dolly_", "zoom_")) + way,),), size=start, end_size=end)

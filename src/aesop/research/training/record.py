@@ -1,18 +1,16 @@
 """`run.json`: what a run was started with. A run resumes by its own record, whatever the presets have become since."""
 
-import json
 import zlib
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from aesop.errors import AesopError
-from aesop.generation.config import from_plain
+from aesop.generation.config import settings_in
 from aesop.research.corpus.dataset import Dataset
 from aesop.research.training.presets import Preset
 from aesop.research.training.recipe import Recipe
-from aesop.storage.atomic import replacing
+from aesop.storage.versions import StoredFormat
 
-FORMAT, VERSION = "aesop-run", 1
+FORMAT = StoredFormat("aesop-run")
 _SAMPLED_POSES = 2000
 
 
@@ -35,22 +33,15 @@ class Record:
         return self == (replace(asked, cameras=None) if self.cameras is None else asked)
 
     def write(self, folder: Path) -> None:
-        with replacing(folder / "run.json") as scratch:
-            scratch.write_text(json.dumps({"format": FORMAT, "version": VERSION} | asdict(self), indent=2))
+        FORMAT.write(folder / "run.json", asdict(self))
 
 
 def read_record(folder: Path) -> Record | None:
     path = folder / "run.json"
     if not path.is_file():
         return None
-    try:
-        stored = json.loads(path.read_bytes())
-        if (stored.pop("format"), stored.pop("version")) == (FORMAT, VERSION):
-            record = from_plain(Record, stored)
-            return replace(record, recipe=record.recipe or Recipe(record.preset.model.name))
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise AesopError(f"{path} does not describe a run ({error!r})") from error
-    raise AesopError(f"{path} is not version {VERSION} of the {FORMAT} format; a newer aesop may read it")
+    record = settings_in(path, Record, FORMAT.read(path))
+    return replace(record, recipe=record.recipe or Recipe(record.preset.model.name))
 
 
 def preset_for(recipe: Recipe, folder: Path) -> Preset:

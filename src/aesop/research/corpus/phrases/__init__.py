@@ -1,7 +1,7 @@
 """The model-written phrase book behind the captions, and its template language.
 
 In a template `(a|b)` picks one, `[a|b]` picks one or nothing, `{name}` picks from the word list of that name,
-`{name:facet}` from the list `name_<the brief's value of facet>`. `~` follows a verb that takes the sentence's tense,
+`{name:facet}` from the list `name_<the labels' value of facet>`. `~` follows a verb that takes the sentence's tense,
 which `{name/tense}` overrides.
 """
 
@@ -91,7 +91,7 @@ def _word_list(name: str) -> list[str]:
 
 
 def expand(template: str, bound: Mapping[str, str], rng: random.Random) -> str:
-    """Make every choice in a template. `bound` fixes some word lists and holds the brief's facets."""
+    """Make every choice in a template. `bound` fixes some word lists and holds the labels' facets."""
 
     def choose(match: re.Match[str]) -> str:
         return "" if match[1] == "[" and rng.random() < 0.55 else rng.choice(match[2].split("|"))

@@ -1,4 +1,4 @@
-"""Random briefs, in the proportions that the corpus is made in."""
+"""Random labels, in the proportions that the corpus is made in."""
 
 import random
 from dataclasses import replace
@@ -13,8 +13,8 @@ _LADDER = FACETS["size"][1:]
 _TARGET_SIZES = (OPEN, "extreme_close", "close", "medium")
 
 
-def random_brief(rng: random.Random) -> ShotLabels:
-    """A brief whose parts do not contradict one another."""
+def random_labels(rng: random.Random) -> ShotLabels:
+    """Labels whose parts do not contradict one another."""
     detail = rng.choice((0.3, 1.0, 1.7))
     said = {
         facet: rng.choices(FACETS[facet][1:], _VALUE_WEIGHTS.get(facet))[0]
@@ -22,16 +22,16 @@ def random_brief(rng: random.Random) -> ShotLabels:
         if rng.random() < share * detail
     }
     kinds = {_moving: 52, _sequence: 13, _unmoving: 22, _resizing: 6, _dolly_zoom: 3, _reveal: 4}
-    brief = rng.choices(list(kinds), list(kinds.values()))[0](rng, ShotLabels(((),), **said))
-    if any(brief.parts) and rng.random() < 0.36:
-        brief = replace(brief, speed=rng.choice(("slow", "fast")))
-    if any(brief.parts) and rng.random() < 0.14:
-        brief = replace(brief, carry="track")
-    if brief.carry == "track" and rng.random() < 0.6:
-        brief = replace(brief, view=rng.choice(("back", "front", "side")))
-    if brief.target != OPEN and brief.size not in _TARGET_SIZES and brief.end_size == OPEN:
-        brief = replace(brief, size=OPEN)
-    return brief
+    labels = rng.choices(list(kinds), list(kinds.values()))[0](rng, ShotLabels(((),), **said))
+    if any(labels.parts) and rng.random() < 0.36:
+        labels = replace(labels, speed=rng.choice(("slow", "fast")))
+    if any(labels.parts) and rng.random() < 0.14:
+        labels = replace(labels, carry="track")
+    if labels.carry == "track" and rng.random() < 0.6:
+        labels = replace(labels, view=rng.choice(("back", "front", "side")))
+    if labels.target != OPEN and labels.size not in _TARGET_SIZES and labels.end_size == OPEN:
+        labels = replace(labels, size=OPEN)
+    return labels
 
 
 def _moves(rng: random.Random, count: int) -> tuple[str, ...]:
@@ -41,11 +41,11 @@ def _moves(rng: random.Random, count: int) -> tuple[str, ...]:
     return tuple(rng.choice(pair) for axis, pair in AXES.items() if axis in axes)
 
 
-def _moving(rng: random.Random, brief: ShotLabels) -> ShotLabels:
-    return replace(brief, parts=(_moves(rng, rng.choices((1, 2, 3, 4), (60, 28, 10, 2))[0]),))
+def _moving(rng: random.Random, labels: ShotLabels) -> ShotLabels:
+    return replace(labels, parts=(_moves(rng, rng.choices((1, 2, 3, 4), (60, 28, 10, 2))[0]),))
 
 
-def _sequence(rng: random.Random, brief: ShotLabels) -> ShotLabels:
+def _sequence(rng: random.Random, labels: ShotLabels) -> ShotLabels:
     parts = [_moves(rng, rng.choices((1, 2), (4, 1))[0])]
     for _ in range(rng.choices((1, 2), (3, 1))[0]):
         while (part := _moves(rng, rng.choices((1, 2), (4, 1))[0])) == parts[-1]:
@@ -53,33 +53,33 @@ def _sequence(rng: random.Random, brief: ShotLabels) -> ShotLabels:
         parts.append(part)
     if rng.random() < 0.15:
         parts[rng.randrange(len(parts))] = ()
-    return replace(brief, parts=tuple(parts))
+    return replace(labels, parts=tuple(parts))
 
 
-def _unmoving(rng: random.Random, brief: ShotLabels) -> ShotLabels:
+def _unmoving(rng: random.Random, labels: ShotLabels) -> ShotLabels:
     carry = rng.choices(FACETS["carry"], (30, 30, 33, 7))[0]
-    if carry == OPEN and brief == ShotLabels():
-        brief = replace(brief, size=rng.choice(_LADDER))
-    return replace(brief, carry=carry)
+    if carry == OPEN and labels == ShotLabels():
+        labels = replace(labels, size=rng.choice(_LADDER))
+    return replace(labels, carry=carry)
 
 
-def _resizing(rng: random.Random, brief: ShotLabels) -> ShotLabels:
+def _resizing(rng: random.Random, labels: ShotLabels) -> ShotLabels:
     start, end = rng.sample(range(len(_LADDER)), 2) if rng.random() < 0.6 else rng.sample((1, 4), 2)
     move = rng.choices(("dolly", "zoom"), (7, 3))[0] + ("_in" if end < start else "_out")
     return replace(
-        brief,
+        labels,
         parts=((move, *(rng.sample(AXES["arc"], 1) if rng.random() < 0.1 else ())),),
         size=_LADDER[start] if rng.random() < 0.65 else OPEN,
         end_size=_LADDER[end],
-        target=brief.target if min(start, end) < 2 else OPEN,
+        target=labels.target if min(start, end) < 2 else OPEN,
     )
 
 
-def _dolly_zoom(rng: random.Random, brief: ShotLabels) -> ShotLabels:
-    return replace(brief, parts=(rng.choice((("dolly_in", "zoom_out"), ("dolly_out", "zoom_in"))),), lens=OPEN)
+def _dolly_zoom(rng: random.Random, labels: ShotLabels) -> ShotLabels:
+    return replace(labels, parts=(rng.choice((("dolly_in", "zoom_out"), ("dolly_out", "zoom_in"))),), lens=OPEN)
 
 
-def _reveal(rng: random.Random, brief: ShotLabels) -> ShotLabels:
+def _reveal(rng: random.Random, labels: ShotLabels) -> ShotLabels:
     way, target = rng.choices((("up", "face"), ("down", "feet")), (3, 2))[0]
     move = f"{rng.choices(('tilt', 'pedestal'), (2, 1))[0]}_{way}"
-    return replace(brief, parts=((move,),), target=target, angle=OPEN)
+    return replace(labels, parts=((move,),), target=target, angle=OPEN)
