@@ -258,7 +258,8 @@ def test_fbx_holds_each_actor_the_set_and_the_focus(tmp_path):
     assert {"Ann Model", "Ben Öz Model", "Ann_shirt Material", "Ben Öz_shirt Material"} <= set(fbx.ids)
     np.testing.assert_allclose(fbx.joints(), 100 * EDIT.others[0].positions, atol=1e-3)
     np.testing.assert_allclose(fbx.objects[fbx.ids["Set Geometry"]]["Vertices"][1][0], 100 * EDIT.set.vertices.ravel())
-    np.testing.assert_allclose(fbx.keys("Camera_Focus Model", "Lcl Translation")[:, 0], 100 * EDIT.focus, rtol=1e-6)
+    seen = EDIT.camera.to_view(fbx.keys("Camera_Focus Model", "Lcl Translation")[:, None] / 100)[:, 0]
+    np.testing.assert_allclose(seen, np.outer(EDIT.focus, (0, 0, -1)), atol=1e-5)
     assert fbx.settings("Camera NodeAttribute")["FocusDistance"] == pytest.approx(300)
 
 

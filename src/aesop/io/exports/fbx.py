@@ -60,11 +60,11 @@ def _add_camera(document: FbxDocument, camera: SceneCamera, user_properties: dic
     placement.set("RotationOrder", ENUM, _ROTATION_ORDERS[order])
     for name, value in user_properties.items():
         placement.set(name, TEXT if isinstance(value, str) else INT, value, flags="U")
-    focus, focus_placement = _null(document, f"{camera.name}_Focus", model)
+    focus, focus_placement = _null(document, f"{camera.name}_Focus", SCENE_ROOT)  # Blender 5 misplaces a camera's child
     for owner, properties, name, values in (
         (model, placement, "Lcl Translation", camera.keys.position),
         (model, placement, "Lcl Rotation", degrees),
-        (focus, focus_placement, "Lcl Translation", np.outer(camera.focus, (1, 0, 0))),
+        (focus, focus_placement, "Lcl Translation", camera.keys.position + camera.focus[:, None] * camera.keys.forward),
     ):
         properties.animatable(name, values[0])
         document.animate(owner, name, values, camera.first, camera.cuts)
