@@ -1,4 +1,6 @@
 import random
+from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -6,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aesop.example import example_motion
+from aesop.generation import rig_features
+from aesop.generation.human_features import positions_to_features
 from aesop.generation.labels import ShotLabels
 from aesop.generation.rig import Traits, rig_to_camera
 from aesop.geometry import measures as m
@@ -15,10 +19,12 @@ from aesop.geometry.camera import Camera
 from aesop.research.corpus.dataset import Setup, Window
 from aesop.research.corpus.operator import Take, operate
 from aesop.research.corpus.shakes import Shakes
+from aesop.research.networks.torch_networks import TorchNetworks
 from aesop.research.pairs.candidate import Candidate, Funnel
 from aesop.research.pairs.direction import direction_pair
 from aesop.research.pairs.intensity import active_variants, is_null, null_variant
 from aesop.research.pairs.rules import COMPACT_RULES, PairRules
+from aesop.research.training.examples import ShotEncoder
 
 FRAMES, PAPER = 100, PairRules()
 STANDING, WALKING = ActorTrack(np.tile(sk.REST_POSE, (FRAMES, 1, 1))), ActorTrack(example_motion(4, 25).positions)
@@ -46,6 +52,11 @@ def unchanged(_setup, camera):
     return camera, 0.0
 
 
+def halved(_setup, camera):
+    """A poor autoencoder, which leaves the two members equal and opposite."""
+    return replace(camera, position=(camera.position + camera.position[0]) / 2), 0.0
+
+
 @pytest.mark.parametrize(
     ("source", "opposite"), [(straight("truck_right", x=0.8), "truck_left"), (straight("dolly_in", z=-1), "dolly_out")]
 )
@@ -65,13 +76,33 @@ def test_the_papers_reversal_mirrors_the_path_about_its_start(source, opposite):
         (straight("truck_right", x=0.22), unchanged, "visible effect"),
         (straight("truck_right", x=4), unchanged, "framed"),
         (straight("truck_right", x=0.8), lambda _, camera: (camera, 0.02), "decoded: features"),
-        (straight("truck_right", x=0.8), lambda *_: (straight("dolly_in").camera, 0), "decoded: equal and opposite"),
+        (straight("truck_right", x=0.8), lambda *_: (straight("dolly_in").camera, 0), "decoded: response"),
+        (straight("truck_right", x=1.2), halved, "decoded: response"),
     ],
 )
 def test_the_funnel_names_the_check_that_rejects(source, reconstruct, stopped_at):
     funnel = Funnel()
     assert direction_pair(source, PAPER, reconstruct, funnel) is None
     assert [name for name, kept in funnel.kept.items() if not kept] == [stopped_at]
+
+
+@pytest.mark.parametrize(("frames", "kept"), [(44, False), (45, True)])
+def test_the_shortest_event_is_counted_in_its_own_frames_not_the_clips(frames, kept):
+    source, funnel = straight("truck_right"), Funnel()
+    moved = source.camera.position + np.minimum(np.arange(FRAMES) / (frames - 1), 1)[:, None] * [0.8, 0, 0]
+    tagged = replace(source.with_positions(moved), tags=np.where(np.arange(FRAMES - 1) < frames - 1, 9, 0))
+    assert (direction_pair(tagged, PAPER, unchanged, funnel) is not None) == funnel.kept["long enough"] == kept
+
+
+@pytest.mark.parametrize("move", ["dolly_in", "truck_left"])
+def test_the_shipped_autoencoder_keeps_a_pair_unless_its_decoder_loses_half_the_move(move):
+    networks, source, lax = TorchNetworks(), tracking(move), replace(COMPACT_RULES, feature_error=np.inf)
+    data = SimpleNamespace(track=lambda _: WALKING, human=lambda *_: positions_to_features(WALKING.positions))
+    reconstruct, funnel = ShotEncoder(networks, data).reconstruct, Funnel()
+    assert direction_pair(source, COMPACT_RULES, reconstruct, Funnel())
+    networks.module("camera_autoencoder").synthesis.view(-1, 8, rig_features.WIDTH)[..., rig_features.RATE] /= 2
+    assert not direction_pair(source, lax, reconstruct, funnel)
+    assert [name for name, kept in funnel.kept.items() if not kept] == ["decoded: response"]
 
 
 @given(st.integers(0, 10_000))

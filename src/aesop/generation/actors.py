@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from aesop.generation.conditions import guided, human_conditions
-from aesop.generation.human_features import LONGEST_CLIP, features_to_positions
+from aesop.generation.human_features import LONGEST_CLIP
 from aesop.generation.networks import Networks
 from aesop.generation.noise import ACTOR, seeded_noise
 from aesop.generation.sampler import BATCH, sample
@@ -69,7 +69,7 @@ def _sample(
 
 def _decode(networks: Networks, latents: Array, frames: int, fps: float) -> Performance:
     features = networks.graph("human_autoencoder", "decode")(latents=latents[None])[0, :frames].astype(float)
-    decoded = Motion(features_to_positions(features), FPS).resampled(fps)
+    decoded = Motion(networks.codec.human_positions(features), FPS).resampled(fps)
     return Performance(ground(decoded.positions, fps), fps, latents=latents)
 
 

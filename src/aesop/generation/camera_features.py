@@ -1,4 +1,7 @@
-"""The paper's 14 camera features: Z-up, OpenCV camera axes, in the frame in which the human features decode."""
+"""The paper's 14 camera features: Z-up, with OpenCV's camera axes.
+
+They keep the world's axes, or with `turned` take those in which the actor's first heading is zero.
+"""
 
 import numpy as np
 
@@ -13,9 +16,9 @@ WIDTH = 14
 _FOV_RANGE = np.radians([1, 150])
 
 
-def camera_to_features(camera: Camera, positions: Array, aspect: float) -> Array:
+def camera_to_features(camera: Camera, positions: Array, aspect: float, turned: bool = False) -> Array:
     """A camera over the actor's (T, 22, 3) positions to (T, 14) features."""
-    axes = _feature_axes(positions)
+    axes = _feature_axes(positions, turned)
     features = np.zeros((len(camera), WIDTH))
     features[:, FOV_Y] = camera.fov_y
     features[:, FOV_X] = 2 * np.arctan(aspect * np.tan(camera.fov_y / 2))
@@ -25,9 +28,9 @@ def camera_to_features(camera: Camera, positions: Array, aspect: float) -> Array
     return features
 
 
-def features_to_camera(features: Array, positions: Array) -> Camera:
+def features_to_camera(features: Array, positions: Array, turned: bool = False) -> Camera:
     """The inverse. Only the first relative vector places the camera; the steps carry it from there."""
-    axes = _feature_axes(positions)
+    axes = _feature_axes(positions, turned)
     path = features[0, RELATIVE] + np.cumsum(features[:, STEP], axis=0) - features[0, STEP]
     right, down = features[:, ROTATION].reshape(-1, 2, 3).swapaxes(0, 1)
     right, forward = unit(right), unit(np.cross(right, down))
@@ -35,6 +38,5 @@ def features_to_camera(features: Array, positions: Array) -> Camera:
     return Camera(positions[0, sk.PELVIS] + path @ axes, matrix, np.clip(features[:, FOV_Y], *_FOV_RANGE))
 
 
-def _feature_axes(positions: Array) -> Array:
-    """The rotation from the world to Z-up axes in which the actor's first heading is zero."""
-    return Y_UP_TO_Z_UP @ turn_about_y(np.eye(3), heading(positions[:1])[0])
+def _feature_axes(positions: Array, turned: bool) -> Array:
+    return Y_UP_TO_Z_UP @ turn_about_y(np.eye(3), heading(positions[:1])[0]) if turned else Y_UP_TO_Z_UP

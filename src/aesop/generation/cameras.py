@@ -48,7 +48,8 @@ def encode_actor(networks: Networks, track: ActorTrack) -> Array:
     starts = with_progress("studying the actor", range(0, len(track), _STUDIED), optional=True)
     # A frame's features hold the step to the next, so each piece needs one frame more.
     pieces = [positions_to_features(track.positions[start : start + _STUDIED + 1])[:_STUDIED] for start in starts]
-    return networks.graph("human_autoencoder", "encode")(features=np.concatenate(pieces, dtype=np.float32)[None])[0]
+    features = networks.codec.human_features(np.concatenate(pieces, dtype=np.float32), track.positions)
+    return networks.graph("human_autoencoder", "encode")(features=features[None])[0]
 
 
 def propose(networks: Networks, queries: Sequence[Query]) -> list[Rig]:

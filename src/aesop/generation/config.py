@@ -6,9 +6,8 @@ from typing import Any, TypeVar, get_args, get_type_hints
 
 from aesop.errors import AesopError
 from aesop.spec.text import MINILM
-from aesop.storage.versions import StoredFormat
+from aesop.storage.versions import Document, StoredFormat
 
-FORMAT = StoredFormat("aesop-model")
 SHIFT = 5.0  # of the paper's noise levels
 
 Settings = TypeVar("Settings")
@@ -73,6 +72,14 @@ class ModelConfig:
     @property
     def stride(self) -> int:
         return self.human_autoencoder.stride
+
+
+def model_to_version_2(model: Document) -> Document:
+    """A stored `ModelConfig`, from version 1 of config.json or run.json."""
+    return model | {"codec": "paper-turned"} if model.get("codec", "paper") == "paper" else model
+
+
+FORMAT = StoredFormat("aesop-model", [lambda content: {"model": model_to_version_2(content["model"])}])
 
 
 def _from_plain(kind: Any, value: Any) -> Any:

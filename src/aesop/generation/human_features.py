@@ -47,6 +47,20 @@ def features_to_positions(features: Array) -> Array:
     return turn_about_y(joints, yaw) + pelvis[:, None]
 
 
+def with_heading(features: Array, positions: Array) -> Array:
+    """The features of `positions` as PulpMotion keeps them: each yaw step leads to its frame, the first from zero."""
+    headed = features.copy()
+    headed[0, YAW_STEP], headed[1:, YAW_STEP] = heading(positions[:1]), features[:-1, YAW_STEP]
+    return headed
+
+
+def headed_features_to_positions(headed: Array) -> Array:
+    """As `features_to_positions`, for features `with_heading`: the actor faces as they did."""
+    features = headed.copy()
+    features[:-1, YAW_STEP] = headed[1:, YAW_STEP]
+    return turn_about_y(features_to_positions(features), headed[0, YAW_STEP.start])
+
+
 def physical_units() -> Array:
     """(199,) a size for each feature such that an error of that size is about equally visible in all of them."""
     units = np.empty(WIDTH)

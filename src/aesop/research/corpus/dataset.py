@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from aesop.errors import AesopError
+from aesop.generation.codecs import Codec
 from aesop.generation.labels import ShotLabels
 from aesop.generation.rig import Traits
 from aesop.geometry.actor_track import ActorTrack
@@ -137,9 +138,10 @@ class Dataset:
     def camera(self, shot: int) -> Camera:
         return unpack_camera(self.cameras[shot])
 
-    def human(self, window: Window) -> Array:
+    def human(self, window: Window, codec: Codec) -> Array:
         """(T, 199) features."""
-        return self.features[window.motion][window.span].astype(np.float32)
+        features = self.features[window.motion][window.span].astype(np.float32)
+        return codec.human_features(features, self.positions[window.motion][window.span])
 
     def track(self, window: Window) -> ActorTrack:
         """Neighbouring shots share a window, so the last track is kept."""

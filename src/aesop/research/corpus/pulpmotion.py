@@ -11,7 +11,7 @@ import numpy as np
 from aesop.errors import AesopError
 from aesop.generation import human_features as human
 from aesop.geometry.actor_track import ActorTrack
-from aesop.geometry.arrays import Array, turn_about_y
+from aesop.geometry.arrays import Array
 from aesop.geometry.camera import Camera
 from aesop.geometry.footage import ASPECT_RANGE, FOV_RANGE, MAX_REACH
 from aesop.geometry.rotations import TO_OPENCV, Z_UP
@@ -83,7 +83,10 @@ class PulpMotion:
         frames = min(len(features), len(poses), len(lens), human.LONGEST_CLIP, *(len(each) + 1 for each in tags))
         if frames < _FEWEST_FRAMES:
             raise AesopError(f"it has fewer than {_FEWEST_FRAMES} frames")
-        track, (camera, aspect) = ActorTrack(_positions(features[:frames])), _camera(poses[:frames], lens[:frames])
+        track, (camera, aspect) = (
+            ActorTrack(human.headed_features_to_positions(features[:frames])),
+            _camera(poses[:frames], lens[:frames]),
+        )
         traits = measured_traits(camera, track)
         labels, window = measured_labels(camera, track, traits), Window(0, 0, frames)
         traits = framed_traits(traits, camera, track, aspect, labels)
@@ -151,13 +154,6 @@ class PulpMotion:
         if not rows.any():
             raise AesopError(f"{file} holds only zeros")
         return rows[rows.any(axis=1)].astype(np.float16)
-
-
-def _positions(features: Array) -> Array:
-    """(T, 22, 3) Y-up joints. Here a frame's yaw includes its own step, so the first step is the starting heading."""
-    later = features.copy()
-    later[:-1, human.YAW_STEP] = features[1:, human.YAW_STEP]
-    return turn_about_y(human.features_to_positions(later), features[0, human.YAW_STEP.start])
 
 
 def _camera(poses: Array, lens: Array) -> tuple[Camera, float]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from aesop.generation.human_features import features_to_positions, heading
+from aesop.generation.human_features import heading
 from aesop.generation.rig import rig_to_camera
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import GROUND, Array, turn_about_y
@@ -53,5 +53,7 @@ def _decoded_actor(encoder: ShotEncoder, reference: Reference) -> Array:
     features = encoder.networks.graph("human_autoencoder", "decode")(
         latents=encoder.human(reference.setup.window)[None]
     )
-    positions = turn_about_y(features_to_positions(features[0, : len(true)].astype(float)), heading(true[:1])[0])
+    codec = encoder.networks.codec
+    positions = codec.human_positions(features[0, : len(true)].astype(float))
+    positions = positions if codec.in_world else turn_about_y(positions, heading(true[:1])[0])
     return positions + true[0, sk.PELVIS] * GROUND

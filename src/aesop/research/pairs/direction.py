@@ -97,7 +97,7 @@ def _reversed(source: Candidate, event: _Event) -> Candidate:
 
 
 def _source_checks(source: Candidate, event: _Event, rules: PairRules) -> Checks:
-    yield "long enough", len(source.camera) >= rules.event_frames
+    yield "long enough", event.frames.stop - event.frames.start >= rules.event_frames
     q = event.coordinate(source)[event.frames]
     steps, net = np.diff(q), event.response(source)
     yield "one way", np.mean(steps * (q[-1] - q[0]) > 0) >= rules.same_sign
@@ -110,7 +110,8 @@ def _pair_checks(
 ) -> Checks:
     same_side = (opposite.from_pelvis * source.from_pelvis).sum(axis=1).min() > 0
     yield "clear of the actor", same_side and min(source.distance.min(), opposite.distance.min()) > rules.nearest
-    yield "equal and opposite", _balanced(source, opposite, event, rules.response)
+    low, high = rules.response
+    yield "equal and opposite", low <= -event.response(opposite) / event.response(source) <= high
     if event.trucks:
         level = np.abs(opposite.path[:, 1] - source.path[:, 1]).max() <= rules.truck_rise
         alike = level and np.abs(opposite.distance / source.distance - 1).max() <= rules.truck_radial
@@ -124,16 +125,14 @@ def _pair_checks(
     if reconstruct is None:
         return
     (first, first_error), (second, second_error) = (reconstruct(each.setup, each.camera) for each in (source, opposite))
+    raw = [event.response(each) for each in (source, opposite)]
     source, opposite = source.with_camera(first), opposite.with_camera(second)
     yield "decoded: features", max(first_error, second_error) <= rules.feature_error
-    yield "decoded: equal and opposite", _balanced(source, opposite, event, rules.decoded_response)
+    low, high = rules.decoded_response
+    kept = [event.response(each) / before for each, before in zip((source, opposite), raw, strict=True)]
+    yield "decoded: response", low <= min(kept) and max(kept) <= high
     yield "decoded: framed", _framed(source, opposite, rules)
     yield "decoded: visible effect", _effect(source, opposite, event) >= max(1, rules.decoded_effect_share * effect)
-
-
-def _balanced(source: Candidate, opposite: Candidate, event: _Event, bounds: tuple[float, float]) -> bool:
-    forward = event.response(source)
-    return forward > 0 and bounds[0] <= -event.response(opposite) / forward <= bounds[1]
 
 
 def _framed(source: Candidate, opposite: Candidate, rules: PairRules) -> bool:

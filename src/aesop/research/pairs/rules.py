@@ -23,7 +23,7 @@ class PairRules:
     dolly_turn_degrees: float = 0.05
     outscreen_increase: float = 0.05
     feature_error: float = 0.01181
-    decoded_response: tuple[float, float] = (0.7, 1.3)
+    decoded_response: tuple[float, float] = (0.7, 1.3)  # over the raw response, for each member
     decoded_effect_share: float = 0.7
 
     # Intensity pairs

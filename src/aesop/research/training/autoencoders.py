@@ -37,8 +37,11 @@ def train_human_autoencoder(run: Run) -> None:
         root = _YAW_WEIGHT * (1 - torch.cos(yaw - true_yaw)) + _PATH_WEIGHT * path_error
         return batch_mean(_feature_loss(network, decoded, features) + root, valid)
 
+    def example(index: int) -> Array:
+        return data.human(windows[index], run.networks.codec)
+
     lengths = np.array([window.frames for window in windows])
-    _train(run, "human_autoencoder", network, lengths, lambda i: data.human(windows[i]), set_scale, loss)
+    _train(run, "human_autoencoder", network, lengths, example, set_scale, loss)
 
 
 def train_camera_autoencoder(run: Run) -> None:
@@ -65,7 +68,7 @@ def train_camera_autoencoder(run: Run) -> None:
         return batch_mean(_feature_loss(network, decoded, features), valid)
 
     def example(index: int) -> Array:
-        return np.hstack([own_features[index], data.human(data.shots[shots[index]].window)])
+        return np.hstack([own_features[index], data.human(data.shots[shots[index]].window, networks.codec)])
 
     _train(run, "camera_autoencoder", network, data.cameras.lengths[shots], example, set_scale, loss)
 

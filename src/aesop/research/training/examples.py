@@ -52,7 +52,7 @@ class ShotEncoder:
         return self.networks.codec.encode(camera, setup.traits, track, setup.aspect, setup.take_frames)
 
     def _human(self, window: Window) -> Array:
-        return self._encode("human_autoencoder", self.data.human(window))
+        return self._encode("human_autoencoder", self.data.human(window, self.networks.codec))
 
     def _encode(self, autoencoder: str, features: Array) -> Array:
         return self.networks.graph(autoencoder, "encode")(features=features[None])[0]

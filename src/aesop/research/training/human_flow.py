@@ -21,7 +21,9 @@ def train_human_flow(run: Run) -> None:
     text = run.text_features(caption for action in actions for caption in action.captions)
 
     def encode(index: int) -> Array:
-        return networks.graph("human_autoencoder", "encode")(features=data.human(actions[index].window)[None])[0]
+        return networks.graph("human_autoencoder", "encode")(
+            features=data.human(actions[index].window, networks.codec)[None]
+        )[0]
 
     latents = run.cached("action-latents", len(actions), encode)
     batches = Batches(latents.lengths, run.preset.buckets, np.array([action.weight for action in actions]))

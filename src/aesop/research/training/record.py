@@ -4,14 +4,20 @@ import zlib
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from aesop.generation.config import settings_in
+from aesop.generation.config import model_to_version_2, settings_in
 from aesop.research.corpus.dataset import Dataset
 from aesop.research.training.presets import Preset
 from aesop.research.training.recipe import Recipe
-from aesop.storage.versions import StoredFormat
+from aesop.storage.versions import Document, StoredFormat
 
-FORMAT = StoredFormat("aesop-run")
 _SAMPLED_POSES = 2000
+
+
+def _to_version_2(record: Document) -> Document:
+    return record | {"preset": record["preset"] | {"model": model_to_version_2(record["preset"]["model"])}}
+
+
+FORMAT = StoredFormat("aesop-run", [_to_version_2])
 
 
 @dataclass(frozen=True)
