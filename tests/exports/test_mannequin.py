@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from aesop.geometry.arrays import unit
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.motion import Motion
 from aesop.geometry.rotations import is_rotation
 from aesop.io.exports.armature import Armature
-from aesop.io.exports.mannequin import REACH, mannequin
+from aesop.io.exports.mannequin import REACH, actor_colours, mannequin
 
 from .samples import wandering_shot
 
@@ -51,3 +52,33 @@ def test_bones_of_no_length_still_give_a_sound_figure(seed, collapsed):
     assert np.isfinite(mesh.vertices).all()
     np.testing.assert_allclose(np.linalg.norm(mesh.normals, axis=1), 1)
     np.testing.assert_allclose(mesh.influences()[1].sum(axis=1), 1)
+
+
+@settings(max_examples=12)
+@given(seed=st.integers(0, 999))
+def test_the_head_follows_the_gaze_and_nothing_else_does(seed):
+    actor = wandering_shot(seed, frames=3).actor
+    gaze = unit(np.random.default_rng(seed).normal(size=(3, 3)))
+    plain, gazing = Armature.fit(actor).rotations, Armature.fit(replace(actor, gaze=gaze)).rotations
+    np.testing.assert_allclose(gazing[:, sk.HEAD, :, 2], gaze, atol=1e-9)
+    np.testing.assert_allclose(np.delete(gazing, sk.HEAD, axis=1), np.delete(plain, sk.HEAD, axis=1))
+
+
+@pytest.mark.parametrize(("width", "rise"), [(0.11, 0.025), (0.16, 0), (0.24, -0.03)])
+def test_the_shoulders_slope_from_the_neck_to_hanging_arms_without_a_lump(width, rise):
+    pose = sk.REST_POSE.copy()
+    left = [sk.LEFT_SHOULDER, sk.LEFT_ELBOW, sk.LEFT_WRIST]
+    pose[left] = np.array([width, 1.39 + rise, 0]) - np.outer((0, 0.28, 0.52), (0, 1, 0))
+    pose[[sk.MIRRORED[joint] for joint in left]] = pose[left] * (-1, 1, 1)
+    armature = Armature.fit(Motion(pose[None], 30))
+    mesh = mannequin(armature, detail=3)
+    x, y, _ = np.einsum("vj,jab,vb->av", mesh.weights, armature.skinning(0), np.insert(mesh.vertices, 3, 1, axis=1))
+    places, is_body = np.arange(0.07, width + 0.04, 0.01), mesh.weights[:, sk.HEAD] < 1
+    tops = np.array([y[is_body & (np.abs(x - place) < 0.008)].max() for place in places])
+    assert np.diff(tops).max() < 0.002
+    assert tops[0] - tops[-1] > 0.03
+
+
+def test_eight_actors_have_shirts_that_are_easy_to_tell_apart():
+    shirts = np.array([actor_colours(index)["shirt"] for index in range(8)])
+    assert np.linalg.norm(shirts[:, None] - shirts, axis=-1)[np.triu_indices(8, 1)].min() > 70

@@ -14,6 +14,8 @@ from aesop.geometry.rotations import about, matrix_to_xyzw, swing, xyzw_to_matri
 SOLE = 0.016  # metres from the ball of the foot down to the sole, at the rest stature
 _MIN_STATURE = 0.05  # metres; keeps the mannequin of a collapsed skeleton from vanishing
 _NECK_LEAN_RANGE = np.radians([-20, 35])  # forward lean that is put down to the rig and not to the acting
+_NECK_TILT = np.radians(12)  # the same, to either side
+_SPINE_BEND = np.radians(30)  # the most by which a bone of the spine is taken to slope from the trunk at rest
 _FOOT_SLOPE_RANGE = np.radians([5, 45])  # of the bone from the ankle to the ball, when the sole is flat
 _PLANTED_SHARE = 0.3  # of frames, those with the lowest ankle, in which a foot is taken to be flat
 
@@ -36,6 +38,10 @@ class Armature:
         positions = np.asarray(motion.positions, dtype=float)
         bones = positions - positions[:, sk.PARENTS]
         rotations = xyzw_to_matrix(matrix_to_xyzw(_with_rest_shape(positions_to_rotations(positions), positions)))
+        if motion.gaze is not None:
+            left, up, forward = _in_axes(rotations[:, sk.HEAD], motion.gaze).T
+            turn, nod = np.arctan2(left, forward), np.arctan2(-up, np.hypot(left, forward))
+            rotations[:, sk.HEAD] @= about(1, turn) @ about(0, nod)
         offsets = np.median(_in_axes(rotations[:, sk.PARENTS], bones), axis=0)
         bind = rotations_to_positions(np.zeros((1, 3)), np.tile(np.eye(3), (1, 22, 1, 1)), offsets)[0]
         scale = max(motion.stature, _MIN_STATURE) / sk.REST_STATURE
@@ -67,18 +73,25 @@ class Armature:
 
 
 def _with_rest_shape(rotations: Array, positions: Array) -> Array:
-    """Take what is only the build of the source's skeleton out of the rotations of the collars, neck and feet.
+    """Take what is only the build of the source's skeleton out of the rotations of the spine, collars, neck and feet.
 
-    Skeletons differ in how these bones slope at rest. Left in, a slope would bow the head or stand a foot on its toe.
+    Skeletons differ in how these bones slope at rest. Left in, a slope would fold the belly, bow the head or stand a
+    foot on its toe.
     """
     bones = unit(positions - positions[:, sk.PARENTS])
+    trunk = positions[:, sk.NECK] - positions[:, [sk.LEFT_HIP, sk.RIGHT_HIP]].mean(axis=1)
+    for joint in (sk.PELVIS, sk.SPINE1, sk.SPINE2, sk.SPINE3):
+        _, up, forward = np.median(_in_axes(rotations[:, joint], trunk), axis=0)
+        rotations[:, joint] @= about(0, np.clip(np.arctan2(forward, up), -_SPINE_BEND, _SPINE_BEND))
+
     chest = rotations[:, sk.SPINE3]
     for collar, shoulder in ((sk.LEFT_COLLAR, sk.LEFT_SHOULDER), (sk.RIGHT_COLLAR, sk.RIGHT_SHOULDER)):
         usual = np.median(_in_axes(chest, bones[:, shoulder]), axis=0)
         rotations[:, collar] = swing(chest @ usual, bones[:, shoulder]) @ chest
 
-    _, up, forward = np.median(_in_axes(chest, bones[:, sk.HEAD]), axis=0)
-    rotations[:, [sk.NECK, sk.HEAD]] @= about(0, -np.clip(np.arctan2(forward, up), *_NECK_LEAN_RANGE))
+    left, up, forward = np.median(_in_axes(chest, bones[:, sk.HEAD]), axis=0)
+    lean, tilt = np.clip(np.arctan2(forward, up), *_NECK_LEAN_RANGE), np.arctan2(left, np.hypot(up, forward))
+    rotations[:, [sk.NECK, sk.HEAD]] @= about(2, np.clip(tilt, -_NECK_TILT, _NECK_TILT)) @ about(0, -lean)
 
     rest_slope = np.arcsin(-unit(rest_offsets()[sk.LEFT_FOOT])[1])
     for ankle, foot in ((sk.LEFT_ANKLE, sk.LEFT_FOOT), (sk.RIGHT_ANKLE, sk.RIGHT_FOOT)):

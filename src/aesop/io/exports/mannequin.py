@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aesop.geometry.arrays import Array, ease
+from aesop.geometry.arrays import GROUND, Array, ease, unit
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.rotations import swing
 from aesop.io.exports.armature import SOLE, Armature
@@ -40,32 +40,26 @@ REACH = 0.22  # how far the figure extends past its joints
 Profile = Sequence[Sequence[float]]
 # From the base of the skull; the crown is 0.19 above it.
 _HEAD = (
-    (-0.040, 0, 0, 0.062), (-0.040, 0.026, 0.030, 0.060), (-0.008, 0.058, 0.070, 0.028), (0.045, 0.072, 0.092, 0.010),
-    (0.105, 0.079, 0.101, 0.002), (0.158, 0.069, 0.089, 0), (0.186, 0.032, 0.042, -0.002), (0.186, 0, 0, -0.002),
+    (-0.036, 0, 0, 0.058), (-0.036, 0.032, 0.034, 0.056), (-0.004, 0.064, 0.074, 0.024), (0.045, 0.074, 0.092, 0.010),
+    (0.105, 0.080, 0.101, 0.002), (0.154, 0.072, 0.091, 0), (0.181, 0.036, 0.046, -0.002), (0.181, 0, 0, -0.002),
 )  # fmt: skip
 _NOSE = (
     (0.031, 0, 0, 0.098), (0.031, 0.017, 0.020, 0.098), (0.046, 0.015, 0.022, 0.098), (0.070, 0.008, 0.012, 0.096),
     (0.092, 0.006, 0.006, 0.093), (0.092, 0, 0, 0.093),
 )  # fmt: skip
 # The hairline's height at each angle from the middle of the forehead.
-_HAIRLINE = ((0, 30, 55, 75, 100, 120, 150, 180), (0.146, 0.143, 0.128, 0.098, 0.088, 0.052, 0.030, 0.026))
-# Height runs from 0 at the hips to 1 at the shoulders and 2 at the base of the neck. A section also widens by the
-# last two numbers' shares of how much wider than the rest pose's the actor's hips and shoulders are.
-_TORSO = (
-    (-0.15, 0, 0, -0.005, 0, 0), (-0.15, 0.075, 0.060, -0.005, 0, 0), (-0.02, 0.166, 0.108, -0.010, 1, 0),
-    (0.19, 0.156, 0.106, -0.006, 0.8, 0), (0.40, 0.132, 0.092, 0.004, 0.3, 0.1), (0.62, 0.144, 0.106, 0.010, 0, 0.3),
-    (0.82, 0.156, 0.116, 0.010, 0, 0.7), (1.00, 0.188, 0.084, 0, 0, 1), (1.50, 0.172, 0.056, -0.004, 0, 1),
-    (1.75, 0.090, 0.054, -0.008, 0, 0.2), (2.00, 0.056, 0.054, -0.006, 0, 0), (2.00, 0, 0, -0.006, 0, 0),
-)  # fmt: skip
-_TORSO_SQUARENESS = 2.4
-_WAIST, _COLLAR = 0.2, 1.9  # heights at which the shirt begins and ends
-_STRIPE, _STRIPE_REACH = (0.69, 0.79), np.radians(50)  # across the chest, to tell the front from afar
+_HAIRLINE = ((0, 30, 55, 75, 100, 120, 150, 180), (0.138, 0.137, 0.124, 0.080, 0.086, 0.044, 0.020, 0.016))
+# Places on the trunk are counted in the corners of its profile, in `_trunk_profile`.
+_WAIST, _STRIPE, _NECKLINE = 3.0, (5.2, 5.7), (10.65, 11.05)
+_STRIPE_REACH = np.radians(50)  # across the chest, to tell the front from afar
+_NECKLINE_DIP = 1.5  # at the throat
+_SHOULDER = 0.051  # the radius of the ball in which the trunk and the arm both end, so that they meet in any pose
 # Each limb: its joints, its radii at the start, at the fullest and at the end, and its material at the start and end.
 _LIMBS = (
     (sk.LEFT_HIP, sk.LEFT_KNEE, (0.068, 0.086, 0.053), (TROUSERS, TROUSERS)),
     (sk.LEFT_KNEE, sk.LEFT_ANKLE, (0.053, 0.060, 0.034), (TROUSERS, WHITE)),
-    (sk.LEFT_SHOULDER, sk.LEFT_ELBOW, (0.050, 0.050, 0.037), (SHIRT, SKIN)),
-    (sk.LEFT_ELBOW, sk.LEFT_WRIST, (0.037, 0.041, 0.024), (SKIN, SKIN)),
+    (sk.LEFT_SHOULDER, sk.LEFT_ELBOW, (_SHOULDER, 0.050, 0.036), (SHIRT, SKIN)),
+    (sk.LEFT_ELBOW, sk.LEFT_WRIST, (0.036, 0.040, 0.024), (SKIN, SKIN)),
 )
 _HEMS = {sk.LEFT_KNEE: 0.84, sk.LEFT_SHOULDER: 0.5}  # how far along a limb its material changes
 # From the wrist, outwards along the arm, with the palm down.
@@ -81,7 +75,7 @@ _FINGERS = (
     ((0.075, 0.001, -0.007), (0.166, -0.025, -0.010), 0.0096),
     ((0.070, 0.000, -0.023), (0.146, -0.024, -0.030), 0.0086),
 )
-_DECAL_LIFT = 0.0008
+_DECAL_LIFT = 0.0005
 _UP = np.array([0.0, 1.0, 0.0])
 _RIGID = np.eye(22)
 
@@ -107,6 +101,12 @@ class _Builder:
     joints: Array  # the bind pose, scaled to the rest stature
     detail: int
 
+    @property
+    def _shoulder_drop(self) -> float:
+        """How far below their joints to build the shoulders of a skeleton that has them up by its chin."""
+        neck = self.joints[sk.HEAD, 1] - self.joints[[sk.LEFT_SHOULDER, sk.RIGHT_SHOULDER], 1].mean()
+        return float(np.clip(0.15 - neck, 0, 0.024))
+
     def head(self) -> Iterator[_Part]:
         origin, weights = self.joints[sk.HEAD], _RIGID[sk.HEAD]
         skull, azimuth = rounded(np.array(_HEAD), 2 * self.detail), azimuths(20 * self.detail)
@@ -118,59 +118,68 @@ class _Builder:
             hairline = (np.roll(hairline, 1) + 2 * hairline + np.roll(hairline, -1)) / 4
         rise = ease(np.linspace(0, 1, 7 * self.detail))[:, None]
         scalp = loft(_sections_at(skull, hairline + rise * (skull[-1, 0] - hairline)), azimuth)
-        centre, fullness = np.array([0, 0.09, 0]), 1.008 + 0.034 * np.sqrt(np.minimum(4 * rise, 1))
+        centre, fullness = np.array([0, 0.09, 0]), 1.008 + 0.062 * np.sqrt(np.minimum(4 * rise, 1))
         yield origin + centre + (scalp - centre) * fullness[..., None], weights, HAIR
 
         def feature(x: float, y: float, size: tuple[float, float], bend: float, material: int, layer: int = 1) -> _Part:
             return origin + self._decal(skull, (x, y), size, bend, layer * _DECAL_LIFT), weights, material
 
-        yield feature(0, 0.008, (0.021, 0.0028), 0.003, LIPS)
+        yield feature(0, 0.009, (0.022, 0.0032), 0.003, LIPS)
         for side in (1, -1):
-            yield feature(side * 0.031, 0.077, (0.0095, 0.0105), 0, HAIR)
-            yield feature(side * 0.031 + 0.003, 0.081, (0.0024, 0.0024), 0, WHITE, layer=2)
-            yield feature(side * 0.032, 0.103, (0.016, 0.0026), -0.003, HAIR)
-            yield origin + np.array([side * 0.074, 0.062, 0]) + self._ball((0.009, 0.025, 0.016)), weights, SKIN
+            yield feature(side * 0.031, 0.075, (0.0135, 0.0068), -0.001, WHITE)
+            yield feature(side * 0.0305, 0.0755, (0.0068, 0.0068), 0, HAIR, layer=2)
+            yield feature(side * 0.031, 0.0818, (0.0148, 0.0017), -0.0062, HAIR, layer=2)
+            yield feature(side * 0.0305 + 0.002, 0.0775, (0.0014, 0.0014), 0, WHITE, layer=3)
+            yield feature(side * 0.033, 0.097, (0.017, 0.0028), -0.002, HAIR)
+            yield origin + np.array([side * 0.076, 0.062, 0]) + self._ball((0.009, 0.025, 0.016)), weights, SKIN
 
     def torso(self) -> Iterator[_Part]:
+        """The trunk, the slope of the shoulders and the neck, as one surface."""
         hips, shoulders = self.joints[[sk.LEFT_HIP, sk.RIGHT_HIP]], self.joints[[sk.LEFT_SHOULDER, sk.RIGHT_SHOULDER]]
-        base, top = hips.mean(axis=0), shoulders.mean(axis=0)
-        length = max(top[1] - base[1], 0.1)
-        nape = np.clip(self.joints[sk.HEAD, 1] - top[1] - 0.065, 0.07, 0.11)
-        profile = rounded(np.array(_TORSO), self.detail + 1)
-        level, sections = profile[:, 0], profile[:, :4].copy()
-        extra_widths = (
-            np.ptp([hips[:, 0], shoulders[:, 0]], axis=1) / 2 - sk.REST_POSE[[sk.LEFT_HIP, sk.LEFT_SHOULDER], 0]
-        )
-        sections[:, 1] += profile[:, 4:] @ np.clip(extra_widths, -0.04, 0.1)
-        sections[:, 0] = np.interp(level, (-1, 1, 1.5, 2), (-length, length, length + 0.052, length + nape))
-        azimuth = azimuths(16 * self.detail)
-        rings = base + loft(sections[:, None], azimuth, _TORSO_SQUARENESS)
-        rings += np.minimum(level, 1)[:, None, None] * (top - base) * (1, 0, 1)
+        shoulders[:, 1] -= self._shoulder_drop
+        base, top, head = hips.mean(axis=0), shoulders.mean(axis=0), self.joints[sk.HEAD]
+        width, length = max(np.ptp(shoulders[:, 0]) / 2, 0.08), max(top[1] - base[1], 0.25)
+        neck = max(head[1] - top[1], 0.08)
+        corners = _trunk_profile(np.ptp(hips[:, 0]) / 2, width, length, neck)
+        profile = rounded(np.column_stack([np.arange(len(corners)), corners]), self.detail + 1)
 
-        # Each bone of the spine has the whole say at its middle, and the collars carry the corners of the shoulders.
+        # Rings are moved along the surface to lie on the edges of the clothes, and to dip at the throat.
+        azimuth, places = azimuths(20 * self.detail), profile[:, 0].copy()
+        for edge in (_WAIST, *_STRIPE, *_NECKLINE):
+            places[np.abs(profile[:, 0] - edge).argmin()] = edge
+        throat = np.abs(np.cos(azimuth)) ** 1.5 * np.where(np.cos(azimuth) > 0, 1, 0.15)
+        dips = np.interp(places, (_STRIPE[1] + 1, _NECKLINE[0], _NECKLINE[1], len(corners) - 2), (0, 1, 1, 0))
+        sections = _sections_at(profile, places[:, None] - _NECKLINE_DIP * dips[:, None] * throat)[..., 1:]
+        height = sections[..., 0]
+        rings = loft(sections, azimuth, np.interp(height, (0.7 * length, length + 0.06), (2.4, 2)))
+        across = rings[..., 0].copy()
+        leaning = np.minimum(height / length, 1)[..., None] * (top - base)
+        rings += base + (leaning + ease((height - length) / neck)[..., None] * (head - top)) * GROUND
+
+        # Each bone of the spine has the whole say at its middle, and the collars carry the shoulders.
         spine = [sk.PELVIS, sk.SPINE1, sk.SPINE2, sk.SPINE3]
         middles = (self.joints[spine, 1] + self.joints[[*spine[1:], sk.NECK], 1]) / 2
         weights = _blend(rings[..., 1], np.maximum.accumulate(middles) + 1e-6 * np.arange(4), spine)
-        across = (rings[..., 0] - top[0]) / max(np.ptp(shoulders[:, 0]) / 2, 1e-6)
-        collars = _blend(
-            across, np.array([-0.9, -0.3, 0.3, 0.9]), [sk.RIGHT_COLLAR, sk.SPINE3, sk.SPINE3, sk.LEFT_COLLAR]
+        for sign, collar, shoulder in zip((1, -1), (sk.LEFT_COLLAR, sk.RIGHT_COLLAR), shoulders, strict=True):
+            share = (ease((sign * across - 0.04) / (width - 0.045)) * ease((height - length + 0.2) / 0.16))[..., None]
+            weights += share * (_RIGID[collar] - weights)
+            rings += share * (shoulder - top - (sign * width, 0, 0))  # a skeleton's two sides may differ
+        weights += ease((height - length - 0.5 * neck) / (0.5 * neck + 0.02))[..., None] * (_RIGID[sk.HEAD] - weights)
+
+        band = (places[:-1, None] + places[1:, None]) / 2
+        is_stripe = (
+            (np.cos(azimuth + azimuth[1] / 2) > np.cos(_STRIPE_REACH)) & (band > _STRIPE[0]) & (band < _STRIPE[1])
         )
-        weights += ease((level - 0.7) / 0.3)[:, None, None] * (collars - weights)
-
-        band = (level[:-1, None] + level[1:, None]) / 2
-        is_front = np.cos(azimuth + azimuth[1] / 2) > np.cos(_STRIPE_REACH)
-        is_stripe = is_front & (band > _STRIPE[0]) & (band < _STRIPE[1])
-        yield rings, weights, np.where(band < _WAIST, TROUSERS, np.where(is_stripe | (band > _COLLAR), WHITE, SHIRT))
-
-        start, end = top + np.array([0, nape - 0.02, -0.006]), self.joints[sk.HEAD] + (0, 0.04, 0.002)
-        neck = self._limb(start, end, (0.047, 0.046, 0.047))
-        yield neck, _blend(neck[..., 1], np.array([start[1] + 0.02, end[1]]), [sk.SPINE3, sk.HEAD]), SKIN
+        clothes = np.array([TROUSERS, SHIRT, WHITE, SKIN])[np.searchsorted((_WAIST, *_NECKLINE), band)]
+        yield rings, weights, np.where(is_stripe, WHITE, clothes)
 
     def side(self, sign: int) -> Iterator[_Part]:
         """The left arm and leg for +1, the right for −1."""
         own: Callable[[int], int] = int if sign > 0 else sk.MIRRORED.__getitem__
         for joint, child, radii, materials in _LIMBS:
             start, end = self.joints[own(joint)], self.joints[own(child)]
+            if joint == sk.LEFT_SHOULDER:
+                start = start + self._shoulder_drop * unit(end - start)
             rings = self._limb(start, end, radii)
             is_before_hem = (rings[1:].mean(axis=1) - start) @ (end - start) < _HEMS.get(joint, 1) * sum(
                 (end - start) ** 2
@@ -228,6 +237,26 @@ class _Builder:
         _, half_width, half_depth, centre = np.moveaxis(_sections_at(sections, y), -1, 0)
         z = centre + half_depth * np.sqrt(1 - (x / half_width) ** 2)
         return np.stack([x, y, z + lift], axis=-1)
+
+
+def _trunk_profile(hips: float, shoulders: float, length: float, neck: float) -> Array:
+    """Sections from the crotch to inside the skull, with heights from the hip joints.
+
+    The hip and shoulder joints lie `hips` and `shoulders` from the middle. The shoulders are `length` above the hips,
+    and the head joint is `neck` above them.
+    """
+    seat, chest = float(np.clip(hips, 0.07, 0.19)) + 0.072, 0.5 * shoulders + 0.064
+    nape, ball = float(np.clip(neck - 0.04, 0.08, 0.125)), _SHOULDER
+    return np.array([
+        (-0.15 * length, 0, 0, -0.005), (-0.15 * length, 0.075, 0.060, -0.005), (-0.02 * length, seat, 0.108, -0.010),
+        (0.19 * length, 0.7 * seat + 0.3 * chest - 0.006, 0.104, -0.006),
+        (0.40 * length, (seat + chest) / 2 - 0.022, 0.090, 0.004), (0.62 * length, chest - 0.006, 0.102, 0.010),
+        (length - 0.085, chest + 0.008, 0.110, 0.012), (length - 0.030, shoulders + 0.7 * ball, 0.096, 0.006),
+        (length + 0.016, shoulders + ball, 0.080, 0), (length + ball, shoulders + 0.45 * ball, 0.066, -0.005),
+        (length + (ball + nape) / 2, 0.5 * shoulders + 0.034, 0.059, -0.008), (length + nape, 0.054, 0.054, -0.007),
+        (length + nape + 0.018, 0.049, 0.051, -0.004), (length + neck + 0.05, 0.051, 0.052, 0),
+        (length + neck + 0.05, 0, 0, 0),
+    ])  # fmt: skip
 
 
 def _sections_at(sections: Array, y: Array) -> Array:

@@ -82,7 +82,7 @@ def azimuths(sides: int) -> Array:
     return np.arange(sides) * 2 * np.pi / sides
 
 
-def loft(sections: Array, azimuth: Array, squareness: float = 2.0) -> Array:
+def loft(sections: Array, azimuth: Array, squareness: Array | float = 2.0) -> Array:
     """(..., 3) points on superellipses about +Y. A section is (y, half-width in x, half-depth in z, centre in z)."""
     y, half_width, half_depth, centre = np.moveaxis(sections, -1, 0)
     sin, cos = np.sin(azimuth), np.cos(azimuth)
