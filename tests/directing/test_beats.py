@@ -147,7 +147,7 @@ def test_a_plan_is_read_as_it_was_written_and_sets_a_generated_length(model, tmp
         ('{"beats": [{"prompt": "pan", "seconds": 4, "cut": "false"}]}', "true or false"),
         ('{"beats": [{"seconds": 4}]}', 'needs a "prompt"'),
         ('{"beats": []}', 'needs "beats"'),
-        ('{"version": 2, "beats": [{}]}', "version 2"),
+        ('{"version": 3, "beats": [{}]}', "version 3"),
         ('{"beats": [', "not a whole JSON file"),
     ],
 )

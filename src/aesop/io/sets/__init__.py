@@ -11,6 +11,7 @@ from aesop.io.sets.obj import read_obj
 
 MOST_SET_BYTES = 1 << 30
 _READERS = {".glb": read_gltf, ".gltf": read_gltf, ".obj": read_obj}
+SET_ENDINGS = tuple(_READERS)
 
 
 def read_set(path: str | PathLike[str], source: Source | None = None) -> Set:
@@ -20,7 +21,7 @@ def read_set(path: str | PathLike[str], source: Source | None = None) -> Set:
         if not path.is_file():
             raise AesopError("it is not a file" if path.exists() else "there is no such file")
         if path.suffix.lower() not in _READERS:
-            raise AesopError(f"the name of a set must end in one of {', '.join(_READERS)}")
+            raise AesopError(f"the name of a set must end in one of {', '.join(SET_ENDINGS)}")
         if not 0 < (size := path.stat().st_size) <= MOST_SET_BYTES:
             raise AesopError(f"a set's file may have {MOST_SET_BYTES >> 20:,} MB" if size else "the file is empty")
         vertices, triangles = _READERS[path.suffix.lower()](path)
