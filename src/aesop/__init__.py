@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from aesop.errors import AesopError
+from aesop.errors import AesopError, DownloadNeeded
 
 if TYPE_CHECKING:
     from aesop.directing.request import Keep, Pin
@@ -22,10 +22,12 @@ if TYPE_CHECKING:
     from aesop.spec.beat import Beat
     from aesop.spec.plan import read_plan, write_plan
     from aesop.spec.shot_spec import Framing, Moment, Move, Phase, ShotSpec
+    from aesop.spec.text.files import allow_downloads, text_encoder_is_cached
 
 __all__ = [
     "AesopError",
     "Beat",
+    "DownloadNeeded",
     "Framing",
     "Keep",
     "Model",
@@ -38,6 +40,7 @@ __all__ = [
     "Shot",
     "ShotSpec",
     "Stream",
+    "allow_downloads",
     "example_motion",
     "load",
     "read_actors",
@@ -46,11 +49,12 @@ __all__ = [
     "read_set",
     "read_shot",
     "show_progress",
+    "text_encoder_is_cached",
     "write_contact_sheet",
     "write_plan",
 ]
 
-# Imported on first use, so that `aesop --help` waits for neither NumPy nor PyTorch.
+# Imported on first use, so that `aesop --help` waits for no library.
 _HOMES = {
     "Beat": "spec.beat",
     "Keep": "directing.request",
@@ -65,6 +69,7 @@ _HOMES = {
     "Pin": "directing.request",
     "Shot": "shot",
     "Stream": "directing.stream",
+    "allow_downloads": "spec.text.files",
     "example_motion": "example",
     "read_actors": "io.readers",
     "read_motion": "io.readers",
@@ -72,6 +77,7 @@ _HOMES = {
     "read_set": "io.sets",
     "read_shot": "shot",
     "show_progress": "progress",
+    "text_encoder_is_cached": "spec.text.files",
     "write_contact_sheet": "saving.takes",
     "write_plan": "spec.plan",
 }

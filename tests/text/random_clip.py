@@ -20,7 +20,8 @@ def write_clip(folder, width=16):
         "post_processor": {"type": "BertProcessing", "cls": ["<start>", 0], "sep": ["<end>", 1]},
     }
     (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
-    config = {"model_type": "clip", "text_config": {"num_hidden_layers": 1, "num_attention_heads": 2}}
+    sizes = {"hidden_size": width, "intermediate_size": 24, "vocab_size": len(vocabulary)}
+    config = {"model_type": "clip", "text_config": {"num_hidden_layers": 1, "num_attention_heads": 2} | sizes}
     (folder / "config.json").write_text(json.dumps(config))
     layers = {f"self_attn.{name}_proj": (width, width) for name in ("q", "k", "v", "out")}
     layers |= {"mlp.fc1": (24, width), "mlp.fc2": (width, 24), "layer_norm1": (width,), "layer_norm2": (width,)}

@@ -3,7 +3,7 @@ import os
 import numpy as np
 import pytest
 import torch
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 
 from aesop.errors import AesopError
 from aesop.research.text.loading import load_encoder
@@ -47,6 +47,13 @@ def test_a_pytorch_checkpoint_loads_but_its_code_is_never_run(clip, tmp_path):
     with pytest.raises(AesopError, match="not a whole CLIP"):
         load_encoder(str(clip))
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_checkpoint_that_lacks_a_layer_is_refused_not_filled_at_random(clip):
+    weights = {key: value.clone() for key, value in load_file(clip / "model.safetensors").items() if "fc2" not in key}
+    save_file(weights, clip / "model.safetensors")
+    with pytest.raises(AesopError, match=r"lacks .*fc2"):
+        load_encoder(str(clip))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,3 @@
-import os
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
@@ -34,13 +30,6 @@ def test_a_long_prompt_is_read_whole_or_refused(encoder):
 
 def test_odd_characters_are_read(encoder):
     assert all(np.isfinite(features).all() for features in encoder.encode(["pan \udcff left", "🎥 推近"]))
-
-
-def test_offline_without_a_cache_says_what_to_do(tmp_path):
-    environment = os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
-    script = "from aesop.spec.text.encoder import TextEncoder; TextEncoder()"
-    result = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
-    assert "AesopError: the text encoder" in result.stderr.splitlines()[-1]
 
 
 def test_the_cache_encodes_each_text_once(encoder, tmp_path, monkeypatch):

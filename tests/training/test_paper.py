@@ -10,11 +10,12 @@ from aesop.cli import main
 from aesop.generation.config import write_config
 from aesop.research.networks.torch_networks import TorchNetworks
 from aesop.research.pairs.store import PairStore
+from aesop.research.text import clip as clip_module
 from aesop.research.text.loading import load_encoder
 from aesop.research.training.examples import ShotEncoder
 from aesop.research.training.presets import PRESETS
 from aesop.research.training.stages import PHASES
-from aesop.spec.text import CLIP, files
+from aesop.spec.text import CLIP
 
 
 def test_the_flows_have_the_reported_sizes(tmp_path):
@@ -38,7 +39,9 @@ def test_every_phase_runs(run, tmp_path, write_pulpmotion, write_clip, monkeypat
     assert main(["data", "build", str(tmp_path / "pulp"), "-o", str(tmp_path / "data")]) == 0
 
     fetched = []
-    monkeypatch.setattr(files, "try_to_load_from_cache", lambda name, file: fetched.append(name) or str(clip / file))
+    monkeypatch.setattr(
+        clip_module, "try_to_load_from_cache", lambda name, file: fetched.append(name) or str(clip / file)
+    )
     # Autoencoders of two steps would fail every pair.
     monkeypatch.setattr(ShotEncoder, "reconstruct", lambda _self, _setup, camera: (camera, 0.0))
 

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from aesop.cli.train import PRESET_NAMES
-from aesop.errors import AesopError
+from aesop.errors import AesopError, needing_train_extra
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     pairs.add_argument("--model", type=Path, metavar="DIR", help="whose autoencoders reconstruct (the shipped ones)")
 
 
+@needing_train_extra("`aesop data`")
 def run(args: argparse.Namespace) -> None:
     args.action(args)
 

@@ -5,7 +5,7 @@ import json
 import os
 from pathlib import Path
 
-from aesop.errors import AesopError
+from aesop.errors import AesopError, needing_train_extra
 from aesop.research.evaluation.settings import SECTIONS, USUAL_SHOTS, Settings
 from aesop.storage.atomic import replacing
 
@@ -37,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+@needing_train_extra("`aesop evaluate`")
 def run(args: argparse.Namespace) -> None:
     for option, most in (("repeats", 20), ("workers", 64)):
         if not 1 <= getattr(args, option) <= most:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from aesop.errors import AesopError
+from aesop.errors import AesopError, needing_train_extra
 
 PRESET_NAMES = ("tiny", "compact", "paper")
 _RANGES = {"seed": (0, 2**32 - 1), "steps": (1, 10**8), "batch": (8, 65_536)}
@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--bf16", action="store_true", help="compute every flow in bfloat16")
 
 
+@needing_train_extra("`aesop train`")
 def run(args: argparse.Namespace) -> None:
     from aesop.research.corpus.dataset import Dataset
 

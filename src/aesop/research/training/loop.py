@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load, save_file
 from tensorboardX import SummaryWriter
 from torch import Tensor, nn
 
@@ -147,7 +147,7 @@ class _State:
 
     def restore(self, checkpoint: Path) -> None:
         try:
-            tensors = load_file(checkpoint)
+            tensors = load(checkpoint.read_bytes())  # not mapped, or Windows could not replace the file
         except SafetensorError as error:
             raise AesopError(f"{checkpoint} is damaged; remove it to start its stage again") from error
 

@@ -1,22 +1,22 @@
 """Frozen token features of a sentence, from a small BERT run by onnxruntime."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from aesop.errors import AesopError
 from aesop.geometry.arrays import Array
 from aesop.spec.text import MINILM
-from aesop.spec.text.files import fetch
+from aesop.spec.text.files import minilm_file
 from aesop.storage.graphs import open_session, session_options
 
 MAX_TOKENS = 256  # the longest input the encoder was made for
-_ONNX_EXPORTS = {MINILM: "Xenova/all-MiniLM-L6-v2"}
 _FRAME_TOKENS = 2  # the opening and the closing one
 # The last layer alone keeps the gist and blurs opposites (left and right, in and out); earlier ones keep the word.
 _INNER_LAYERS = ("/embeddings/LayerNorm/Add_1_output_0", "/encoder/layer.2/output/LayerNorm/Add_1_output_0")
@@ -30,9 +30,13 @@ class Encoder(ABC):
 
     def __init__(self, name: str, tokenizer: Path, width: int) -> None:
         self.name, self.width = name, width
+        from tokenizers import Tokenizer  # reading a camera prompt needs none
+
         try:
-            self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
-        except ValueError as error:
+            settings = json.loads(tokenizer.read_bytes()) | {"padding": None, "truncation": None}
+            read: Any = Tokenizer.from_str(json.dumps(settings))
+            self._tokenizer = read.compile() if hasattr(read, "compile") else read  # a step since tokenizers 1.0
+        except Exception as error:  # before 1.0, tokenizers raises nothing narrower
             raise AesopError(f"{tokenizer} is not a tokenizer that can be read ({error!s:.100})") from error
 
     def encode(self, texts: Sequence[str]) -> list[Array]:
@@ -55,7 +59,7 @@ class Encoder(ABC):
 
     def _tokenize(self, text: str) -> list[int]:
         # Bytes of a command line that are not UTF-8 arrive as lone surrogates, which the tokenizer rejects.
-        return self._tokenizer.encode(text.encode(errors="replace").decode(), padding=None, truncation=None).ids
+        return self._tokenizer.encode(text.encode(errors="replace").decode()).ids
 
     def _token_ids(self, text: str) -> list[int]:
         ids = self._tokenize(text)
@@ -76,10 +80,10 @@ class TextEncoder(Encoder):
     """MiniLM. Its features have unit variance, and are a blend of an early, a middle and the last layer."""
 
     def __init__(self, name: str = MINILM) -> None:
-        source = _ONNX_EXPORTS.get(name, name)
-        model = fetch(source, "onnx/model.onnx").read_bytes() + _extra_outputs(_INNER_LAYERS)
+        file = minilm_file if name == MINILM else Path(name).joinpath
+        model = file("onnx/model.onnx").read_bytes() + _extra_outputs(_INNER_LAYERS)
         self._session = open_session(model, session_options())
-        super().__init__(name, fetch(source, "tokenizer.json"), self._session.get_outputs()[0].shape[-1])
+        super().__init__(name, file("tokenizer.json"), self._session.get_outputs()[0].shape[-1])
 
     def _fitted(self, ids: list[int]) -> list[int]:
         if len(ids) > MAX_TOKENS:

@@ -1,32 +1,88 @@
-"""Finding a text encoder's files."""
+"""Finding a text encoder's files. Their download is the only use that aesop makes of the network."""
 
+import hashlib
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from huggingface_hub.errors import HFValidationError
+from aesop.errors import AesopError, DownloadNeeded
+from aesop.spec.text import MINILM
 
-from aesop.errors import AesopError
+# The encoder reads inner layers by their node names, which another export may not have.
+_EXPORT, _REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
+_SHA256 = {
+    "onnx/model.onnx": "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+    "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+}
+_MAY_DOWNLOAD = ContextVar("downloads", default=True)
 
 
-def fetch(source: str, *names: str) -> Path:
-    """The first of the files `names` in a folder, or in a Hugging Face repository that is downloaded once."""
-    if Path(source).is_absolute():
-        for name in names:
-            if Path(source, name).is_file():
-                return Path(source, name)
-        raise AesopError(f"the text encoder {source} has no {' or '.join(names)}")
+@contextmanager
+def allow_downloads(allowed: bool = True) -> Iterator[None]:
+    """Within `allow_downloads(False)`, a call that would download the text encoder raises `DownloadNeeded`."""
+    token = _MAY_DOWNLOAD.set(allowed)
     try:
-        for name in names:
-            if isinstance(cached := try_to_load_from_cache(source, name), str):
-                return Path(cached)
-    except HFValidationError as error:
-        raise AesopError(f"the text encoder {source!r} is neither a folder nor a name on huggingface.co") from error
-    for name in names:
-        try:
-            return Path(hf_hub_download(source, name))
-        except OSError as error:
-            cause = error
-    raise AesopError(
-        f"the text encoder {source} is not cached and could not be downloaded from huggingface.co; "
-        "run once with a network connection"
-    ) from cause
+        yield
+    finally:
+        _MAY_DOWNLOAD.reset(token)
+
+
+def text_encoder_is_cached() -> bool:
+    """Whether the shipped model's text encoder is whole on this machine, so that nothing needs downloading."""
+    return all(map(_is_whole, _SHA256))
+
+
+def minilm_file(name: str) -> Path:
+    """A file of MiniLM's ONNX export. It is downloaded if the cache lacks it, or holds a damaged copy."""
+    if not _is_whole(name):
+        download(_EXPORT, name, revision=_REVISION, cache_dir=_cache(), force_download=_cached(name).exists())
+        if not _is_whole(name):
+            raise AesopError(
+                f"the download of the text encoder {MINILM} arrived damaged, in {_cached(name)}; try again"
+            )
+    return _cached(name)
+
+
+def download(repository: str, name: str, **options: Any) -> Path:
+    if not _MAY_DOWNLOAD.get():
+        raise DownloadNeeded(f"the text encoder {repository} must be downloaded, and downloads are not allowed")
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from huggingface_hub import constants, hf_hub_download  # slow to import
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True  # in case it was imported earlier
+    log = logging.getLogger("huggingface_hub")
+    level = log.level
+    log.setLevel(logging.CRITICAL)  # it reports every retry
+    try:
+        return Path(hf_hub_download(repository, name, **options))
+    except Exception as error:  # each release of huggingface_hub lets through the errors of another HTTP library
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
+        raise AesopError(
+            f"the text encoder {repository} is missing from the cache or damaged, and its download from huggingface.co "
+            f"failed ({cause}); run again with a network connection"
+        ) from error
+    finally:
+        log.setLevel(level)
+
+
+def _cache() -> Path:
+    """Hugging Face's cache, by its documented variables, which spares a cached run the import."""
+    home = os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+    return Path(
+        os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE") or Path(home, "hub")
+    ).expanduser()
+
+
+def _cached(name: str) -> Path:
+    return _cache() / f"models--{_EXPORT.replace('/', '--')}" / "snapshots" / _REVISION / name
+
+
+def _is_whole(name: str) -> bool:
+    if not _cached(name).is_file():
+        return False
+    with _cached(name).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == _SHA256[name]
