@@ -38,8 +38,8 @@ def losses(run, stage):
 
 
 def as_of_the_first_release(record, preset, run):
-    kept = {key: json.loads(record.read_bytes())[key] for key in ("format", "version", "seed", "data")}
-    (run / "run.json").write_text(json.dumps(kept | {"preset": FIRST_PRESETS[preset]}))
+    kept = {key: json.loads(record.read_bytes())[key] for key in ("format", "seed", "data")}
+    (run / "run.json").write_text(json.dumps(kept | {"version": 1, "preset": FIRST_PRESETS[preset]}))
 
 
 def test_a_run_killed_twice_resumes_to_the_same_weights(folder, tiny, tmp_path):
