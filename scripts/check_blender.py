@@ -24,7 +24,7 @@ from aesop.geometry.body.skeleton import JOINT_NAMES, PELVIS
 from aesop.geometry.camera import Camera
 from aesop.io.exports.armature import Armature
 from aesop.io.exports.mannequin import mannequin
-from aesop.io.readers import Reading, inspect_motion
+from aesop.io.readers import MotionReading, inspect_motion
 from aesop.shot import Shot
 
 TOLERANCE = 1.0  # pixels
@@ -61,7 +61,7 @@ def main() -> int:
     return 0 if passed else 1
 
 
-def searching_shot(reading: Reading, aspect: float) -> Shot:
+def searching_shot(reading: MotionReading, aspect: float) -> Shot:
     """A whole orbit, so that every yaw is met, with all other channels moving too."""
     motion = reading.motion
     progress = np.linspace(0, 1, len(motion))
@@ -72,7 +72,7 @@ def searching_shot(reading: Reading, aspect: float) -> Shot:
     return Shot(camera, motion, aspect)
 
 
-def write_cases(motion: Path, reading: Reading, aspect: float, folder: Path) -> Iterator[Case]:
+def write_cases(motion: Path, reading: MotionReading, aspect: float, folder: Path) -> Iterator[Case]:
     shot = searching_shot(reading, aspect)
     frames = np.arange(len(shot.actor), dtype=float)
     for suffix in SUFFIXES:
@@ -87,7 +87,7 @@ def write_cases(motion: Path, reading: Reading, aspect: float, folder: Path) -> 
         yield Case(f"+ source {suffix}", shot, files, frames, source_joints(reading), reading.calibration_frames)
 
 
-def source_joints(reading: Reading) -> dict[str, int]:
+def source_joints(reading: MotionReading) -> dict[str, int]:
     """The file's own joints that were taken over as they are; others of the 22 are placed between its joints."""
     recording, motion = reading.recording, reading.motion
     last = round((motion.source.start - recording.start) * motion.fps) + len(motion) - 1

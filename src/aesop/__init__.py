@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from aesop.example import example_motion
     from aesop.geometry.body.motion import Motion
     from aesop.geometry.set import Set
-    from aesop.io.readers import read_actors, read_motion
+    from aesop.io.readers import inspect_actors, read_actors, read_motion
     from aesop.io.sets import read_set
     from aesop.model import Model
     from aesop.progress import show_progress
@@ -42,6 +42,7 @@ __all__ = [
     "Stream",
     "allow_downloads",
     "example_motion",
+    "inspect_actors",
     "load",
     "read_actors",
     "read_motion",
@@ -71,6 +72,7 @@ _HOMES = {
     "Stream": "directing.stream",
     "allow_downloads": "spec.text.files",
     "example_motion": "example",
+    "inspect_actors": "io.readers",
     "read_actors": "io.readers",
     "read_motion": "io.readers",
     "read_plan": "spec.plan",

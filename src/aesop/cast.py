@@ -1,13 +1,14 @@
 """The actors in the files that a user names: motion files, or one saved shot."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from aesop.errors import AesopError
 from aesop.geometry.body.motion import Motion
-from aesop.io.readers import read_actors
+from aesop.io.readers import ReadingChoice, inspect_actors
+from aesop.io.readers.naming import named
 from aesop.shot import Shot, read_shot
 
 
@@ -16,7 +17,7 @@ class Cast:
     actors: list[Motion]
     saved: Shot | None = None  # the shot that they came from
     notes: Sequence[str] = ()  # on what reading changed or doubts
-    choices: Sequence[Any] = ()  # how the first actor's file was read
+    choices: Sequence[ReadingChoice] = ()  # how the first actor's file was read
 
 
 def is_saved_shot(path: Path) -> bool:
@@ -32,16 +33,13 @@ def read_cast(paths: Sequence[Path], names: Sequence[str], options: Mapping[str,
     """`options` are those of `read_motion` that were given."""
     saved = next(filter(is_saved_shot, paths), None)
     if saved is None:
-        return Cast(read_actors(*paths, names=names, **options))
+        readings = inspect_actors(*paths, names=names, **options)
+        notes = list(dict.fromkeys(note for reading in readings for note in reading.notes))
+        return Cast([reading.motion for reading in readings], None, notes, readings[0].choices)
     if len(paths) > 1:
         raise AesopError(f"{saved} is a saved shot, which has its own actors and takes no others")
     if options:
         flag = next(iter(options)).replace("_", "-")
         raise AesopError(f"--{flag} applies to motion files, and {saved} is a saved shot")
     shot = read_shot(saved)
-    actors = list(shot.actors)
-    if len(names) > len(actors):
-        raise AesopError(f"--names gives {len(names)} names, and {saved} has {len(actors)} actor(s)")
-    return Cast(
-        [replace(actor, name=name) for actor, name in zip(actors, names, strict=False)] + actors[len(names) :], shot
-    )
+    return Cast(named(shot.actors, names), shot)

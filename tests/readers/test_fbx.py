@@ -5,7 +5,7 @@ import pytest
 
 from aesop.io.readers import inspect_motion
 from aesop.io.readers.formats import fbx
-from aesop.io.readers.formats.fbx_settings import Settings, read_settings
+from aesop.io.readers.formats.fbx_settings import FbxSettings, read_settings
 
 from . import rigs
 
@@ -39,6 +39,6 @@ def test_a_missing_extra_names_its_install_command(saved, refused, monkeypatch):
 
 
 def test_stated_settings(shared_data):
-    assert read_settings(rigs.fbx_text(RIG, 0.0254, "z").encode()) == Settings(24, "z", pytest.approx(0.0254))
-    assert read_settings(b"; FBX 6.1.0 project file") == Settings(None, None, None)
-    assert read_settings((shared_data / "motion-files" / "fbx_ozz_jog.fbx").read_bytes()) == Settings(30, "y", 0.01)
+    assert read_settings(rigs.fbx_text(RIG, 0.0254, "z").encode()) == FbxSettings(24, "z", pytest.approx(0.0254))
+    assert read_settings(b"; FBX 6.1.0 project file") == FbxSettings(None, None, None)
+    assert read_settings((shared_data / "motion-files" / "fbx_ozz_jog.fbx").read_bytes()) == FbxSettings(30, "y", 0.01)

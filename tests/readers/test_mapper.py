@@ -79,7 +79,7 @@ def test_the_body_overrules_mirrored_names(saved):
     rig.labels = {name: sk.JOINT_NAMES[other] for name, other in zip(sk.JOINT_NAMES, sk.MIRRORED, strict=True)}
     reading = inspect_motion(saved(bvh_text(rig)))
     np.testing.assert_allclose(reading.motion.positions, rig.truth(), atol=1e-4)
-    assert reading.mapping.names_are_mirrored
+    assert reading.choice("sides").value == "swapped" and "--sides named" in reading.notes[0]
 
 
 def test_missing_joints_are_filled_in_near_the_real_ones(saved):

@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from aesop.geometry.body import skeleton as sk
 from aesop.io.readers import inspect_motion, read_motion
-from aesop.io.readers.formats.layouts import LAYOUTS
+from aesop.io.readers.formats.skeleton_layouts import SKELETON_LAYOUTS
 
 from . import rigs
 from .rigs import LIMBS, human
@@ -69,9 +69,9 @@ def test_kimodos_full_skeleton(saved):
     for side in ("Left", "Right"):
         ours |= {side + a: f"{side.lower()}_{b}" for a, b in (parts | {"Foot": "ankle", "ToeBase": "foot"}).items()}
     joints = []
-    for name, parent in LAYOUTS[77]:
+    for name, parent in SKELETON_LAYOUTS[77]:
         joints.append(WALK[:, sk.JOINT_NAMES.index(ours[name])] if name in ours else joints[parent] + (0, 0.02, 0))
-    assert [name for name, _ in LAYOUTS[77]].index("LeftLeg") == 67
+    assert [name for name, _ in SKELETON_LAYOUTS[77]].index("LeftLeg") == 67
     motion = read_motion(saved(npz(posed_joints=np.stack(joints, axis=1)), "a.npz"))
     np.testing.assert_array_equal(motion.positions[:, [*LIMBS, sk.HEAD]], WALK[:, [*LIMBS, sk.HEAD]])
     assert motion.fps == 30
@@ -136,7 +136,8 @@ def test_a_pickle_is_never_run(tmp_path, saved, refused):
     assert len(read_motion(saved(npy(mdm_results() | {"hint": Trap()}), "a.npy"))) == 20
     refused(saved(npy({"motion": Trap()}), "a.npy"), "holds no motion")
     refused(saved(npy(np.array([Trap()])), "a.npy"), "never run")
-    refused(saved(pickle.dumps(Trap()), "a.npy"), "not a NumPy file")
+    refused(saved(pickle.dumps(Trap()), "a.npy"), "never run")
+    refused(saved(pickle.dumps({"poses": Trap()}), "a.pkl"), "holds no motion")
     assert not (tmp_path / "ran").exists()
 
 
@@ -145,12 +146,13 @@ def test_a_pickle_is_never_run(tmp_path, saved, refused):
     [
         (npy(WALK)[:-8], "cut short"),
         (npy(WALK).replace(b"(20, 22, 3), }        ", b"(1000000000, 22, 3), }"), "cut short"),
-        (npy(np.zeros((2, 900, 3))), "limit without a hierarchy"),
+        (npy(np.ones((2, 900, 3))), "limit without a hierarchy"),
         (npy(WALK[:0]), "no frames"),
         (npy(WALK[:, :, :2]), "its shape is"),
-        (npy(np.where(np.arange(20)[:, None, None] == 7, np.nan, WALK)), "frame 8 has a joint position that is NaN"),
+        (npy(np.where(np.arange(20)[:, None, None] == 7, np.inf, WALK)), "frame 8 has a joint position that is out"),
         (npy(WALK.astype(str)), "not an array of real numbers"),
-        (npy(np.zeros((5, 22, 3))), "not a human's"),
+        (npy(np.zeros((5, 22, 3))), "joints are all missing"),
+        (npy(np.ones((5, 22, 3))), "not a human's"),
         (npy(np.random.default_rng(0).normal(size=(50, 22, 3))), "not a human's"),
         (npy(np.random.default_rng(0).normal(size=(50, 263))), "standardised"),
         (npy(mdm_results())[:-60], "cut or damaged"),

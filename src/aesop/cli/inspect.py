@@ -1,14 +1,14 @@
 """`aesop inspect`: show what is read from a motion file, and what is guessed."""
 
 import argparse
-import sys
 from collections.abc import Iterator
+from string import ascii_uppercase
 
-from aesop.cli.motion_options import add_motion_arguments, reading_from
+from aesop.cast import split_names
+from aesop.cli.motion_options import add_motion_arguments, printable, reading_options
 from aesop.geometry.body import skeleton as sk
-from aesop.io.readers import Reading
+from aesop.io.readers import MotionReading, ReadingChoice, inspect_actors
 from aesop.io.readers.joint_map_file import load_joint_map
-from aesop.io.readers.world import UNITS
 
 _Row = tuple[str, str, str]  # what, its value, and where the value came from
 
@@ -18,44 +18,47 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    reading = reading_from(args)
-    tables = (_summary(reading, args), _clips(reading, args), _joints(reading, args))
-    report = "\n\n".join(filter(None, (_aligned(list(rows)) for rows in tables)))
-    print(report.encode(sys.stdout.encoding or "utf-8", "replace").decode(sys.stdout.encoding or "utf-8"))
+    readings = inspect_actors(args.motion, *args.others, names=split_names(args.names), **reading_options(args))
+    blocks = []
+    for letter, reading in zip(ascii_uppercase, readings, strict=False):
+        heading = [("actor", letter, reading.motion.name)] if len(readings) > 1 else []
+        tables = ([*heading, *_summary(reading)], list(_clips(reading)), list(_joints(reading, args)))
+        blocks += [_aligned(rows) for rows in tables if rows]
+    notes = dict.fromkeys(note for reading in readings for note in reading.notes)
+    print("\n\n".join(filter(None, [*blocks, "\n".join(f"note: {printable(note)}" for note in notes)])))
 
 
-def _summary(reading: Reading, args: argparse.Namespace) -> Iterator[_Row]:
-    motion, recording, unit = reading.motion, reading.recording, reading.motion.source.unit
+def _summary(reading: MotionReading) -> Iterator[_Row]:
+    motion, recording = reading.motion, reading.recording
+    chosen = {choice.option: choice for choice in reading.choices}
     yield "file", motion.source.name, recording.format
     part = f"of {recording.frames}, from {motion.source.start:.3g} s" if len(motion) < recording.frames else ""
     yield "frames", f"{len(motion)} ({motion.seconds:.2f} s)", part
-    yield "rate", f"{motion.fps:.5g} fps", _origin(args.source_fps, recording.fps_is_stated, "--source-fps")
-    yield "up axis", reading.up, _origin(args.up, reading.up == recording.up, "--up")
-    unit_name = next((name for name, metres in UNITS.items() if metres == unit), f"{unit:.4g} m")
-    yield "unit", unit_name, _origin(args.unit, unit == recording.unit, "--unit")
+    yield "rate", f"{motion.fps:.5g} fps", _origin(chosen["source_fps"])
+    yield "up axis", reading.up, _origin(chosen["up"])
+    unit = chosen["unit"].value
+    yield "unit", unit if isinstance(unit, str) else f"{unit:.4g} m", _origin(chosen["unit"])
+    for option in ("layout", "sides"):
+        if option in chosen:
+            yield option, str(chosen[option].value), _origin(chosen[option])
     yield "stature", f"{motion.stature:.2f} m", "from the bones and the unit"
     yield "floor", f"{round(motion.floor, 2) + 0:.2f} m", "guessed from the lowest joints"
-    if reading.calibration_frames:
-        yield (
-            "opening",
-            f"{reading.calibration_frames} frame(s)",
-            "guessed to be a T-pose, and replaced by the next pose",
-        )
+    yield "gaze", *(("the chest's", "the file shows no face") if motion.gaze is None else ("the head's", "stated"))
+    if frames := reading.calibration_frames:
+        yield "opening", f"{frames} frame(s)", "guessed to be a T-pose, and replaced by the next pose"
     if reading.mapping.hierarchy_is_inferred:
         yield "hierarchy", "rebuilt", "guessed from the distances between the joints"
-    if reading.mapping.names_are_mirrored:
-        yield "sides", "names are mirrored", "the body's own left and right are used; --joint-map overrides"
 
 
-def _clips(reading: Reading, args: argparse.Namespace) -> Iterator[_Row]:
+def _clips(reading: MotionReading) -> Iterator[_Row]:
     clips = reading.recording.clips
     if len(clips) > 1 or any(clips):
+        origin = _origin(reading.choice("clip")) if len(clips) > 1 else "stated"
         for index, name in enumerate(clips):
-            origin = _origin(args.clip, len(clips) == 1, "--clip")
             yield f"clip {index}", name or "(no name)", f"read: {origin}" if index == reading.recording.clip else ""
 
 
-def _joints(reading: Reading, args: argparse.Namespace) -> Iterator[_Row]:
+def _joints(reading: MotionReading, args: argparse.Namespace) -> Iterator[_Row]:
     given = load_joint_map(args.joint_map) if args.joint_map else {}
     names = reading.recording.names
     yield "joint", f"among the file's {len(names)}", ""
@@ -67,12 +70,11 @@ def _joints(reading: Reading, args: argparse.Namespace) -> Iterator[_Row]:
             yield name, f"{joint:>3} {names[joint]}", origin
 
 
-def _origin(given: object, is_stated: bool, option: str) -> str:
-    return "given" if given is not None else "stated" if is_stated else f"guessed; {option} overrides"
+def _origin(choice: ReadingChoice) -> str:
+    return f"guessed; --{choice.option.replace('_', '-')} overrides" if choice.origin == "guessed" else choice.origin
 
 
 def _aligned(rows: list[_Row]) -> str:
-    # Names come from the file, and could otherwise hold a terminal's control codes.
-    cells = [["".join(c if c.isprintable() else "?" for c in cell) for cell in row] for row in rows]
-    first, second = (max((len(row[column]) for row in cells), default=0) for column in (0, 1))
+    cells = [[printable(cell) for cell in row] for row in rows]
+    first, second = (max(len(row[column]) for row in cells) for column in (0, 1))
     return "\n".join(f"{what:{first}}  {value:{second}}  {origin}".rstrip() for what, value, origin in cells)

@@ -1,16 +1,15 @@
 """The arguments of every subcommand that reads a motion file."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
-from aesop.errors import AesopError
+from aesop.cast import read_cast, split_names
 from aesop.geometry.body.motion import Motion
-from aesop.io.readers import Reading, inspect_motion, read_actors
-from aesop.io.readers.reading import Options
+from aesop.io.readers import ReadOptions
 from aesop.io.readers.sources import FORMATS
 from aesop.io.readers.world import UNITS
-from aesop.shot import read_shot
 
 
 def add_motion_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
@@ -36,6 +35,9 @@ def add_motion_arguments(parser: argparse.ArgumentParser, optional: bool = False
     group.add_argument("--unit", help=f"the file's unit: {', '.join(UNITS)}, or its length in metres")
     group.add_argument("--source-fps", metavar="FPS", type=float, help="the rate at which the file's frames play")
     group.add_argument("--clip", help="the name, or the number from 0, of a clip in a file that holds several")
+    group.add_argument("--actor", help="the actors to take from a file that holds several, as in Ann or 0,2 (all)")
+    group.add_argument("--sides", help="named or swapped: whether the file has left and right the right way round")
+    group.add_argument("--layout", help="the order of an array's keypoints, such as coco, h36m or body-25")
     group.add_argument("--start", metavar="SECONDS", type=float, help="leave out what comes before this time")
     group.add_argument("--end", metavar="SECONDS", type=float, help="leave out what comes from this time on")
     group.add_argument("--joint-map", metavar="JSON", type=Path, help='a file such as {"left_wrist": "LeftHand"}')
@@ -43,28 +45,25 @@ def add_motion_arguments(parser: argparse.ArgumentParser, optional: bool = False
 
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:
     """Those that were given."""
-    return {name: value for name in Options.__annotations__ if (value := getattr(args, name)) is not None}
-
-
-def reading_from(args: argparse.Namespace) -> Reading:
-    return inspect_motion(args.motion, **reading_options(args))
+    return {name: value for name in ReadOptions.__annotations__ if (value := getattr(args, name)) is not None}
 
 
 def motion_from(args: argparse.Namespace) -> Motion:
-    """The motion in a motion file, or the actor of a saved shot."""
-    if args.motion.suffix.lower() != ".json":
-        return reading_from(args).motion
-    if given := list(reading_options(args)):
-        raise AesopError(f"--{given[0].replace('_', '-')} applies to motion files, and {args.motion} is a saved shot")
-    return read_shot(args.motion).actor
+    """The first actor."""
+    return actors_from(args)[0]
 
 
 def actors_from(args: argparse.Namespace) -> list[Motion]:
-    """The actors in the motion files, or in a saved shot."""
-    if args.motion.suffix.lower() == ".json":
-        return list(read_shot(args.motion).actors)
-    names = [name.strip() for name in args.names.split(",")] if args.names else []
-    return read_actors(args.motion, *args.others, names=names, **reading_options(args))
+    """The actors in the motion files, or in a saved shot. Close calls and repairs are told on standard error."""
+    cast = read_cast([args.motion, *args.others], split_names(args.names), reading_options(args))
+    for note in cast.notes:
+        print(f"note: {printable(note)}", file=sys.stderr)
+    return cast.actors
+
+
+def printable(text: str) -> str:
+    """Names come from files, and could otherwise hold a terminal's control codes."""
+    return "".join(character if character.isprintable() else "?" for character in text)
 
 
 def files_read(args: argparse.Namespace) -> list[Path]:

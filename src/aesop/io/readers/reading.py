@@ -1,50 +1,55 @@
-"""From a file or an array to a `Motion`, with a record of what was guessed on the way."""
+"""From files or arrays to a `Motion` for each actor, with a record of what was guessed and mended on the way."""
 
-import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypedDict, Unpack, cast
+from typing import Unpack, cast
 
 import numpy as np
 
 from aesop.errors import AesopError
 from aesop.geometry.arrays import Array
 from aesop.geometry.body.motion import Motion, Source
-from aesop.io.readers import timeline, world
-from aesop.io.readers.joint_map_file import JointMapLike, load_joint_map, resolve_joint_map
-from aesop.io.readers.mapper.completion import complete
-from aesop.io.readers.mapper.mapping import JointMap, map_joints
-from aesop.io.readers.mapper.parts import LIMB_JOINTS
+from aesop.io.readers import choices, timeline
+from aesop.io.readers.choices import ReadingChoice
+from aesop.io.readers.clips import listing
+from aesop.io.readers.finding import find_actors
+from aesop.io.readers.joint_map_file import JointMapLike
+from aesop.io.readers.mapper.mapping import JointMap
+from aesop.io.readers.naming import named
+from aesop.io.readers.options import CheckedOptions, ReadOptions
+from aesop.io.readers.raw_actor import RawActor
 from aesop.io.readers.recording import Recording
+from aesop.io.readers.repairs import repair
 from aesop.io.readers.sources import open_array, open_file
+from aesop.io.readers.up_axis import AXES
+from aesop.io.readers.world import UNITS, estimate_floor
+from aesop.spec.limits import MOST_ACTORS
 
-MotionLike = str | os.PathLike[str] | Array
+MotionLike = str | os.PathLike[str] | Array | Recording
 
-_SAMPLED_POSES = 48  # on which the skeleton, the unit and the up axis are judged
-_BLOCK_FRAMES = 4096  # posed at a time, so that the working arrays stay in the cache
-_RATES = (0.5, 10_000)
-_LARGEST_COORDINATE = 1e12
-
-
-class Options(TypedDict, total=False):
-    up: str | None
-    unit: str | float | None
-    source_fps: float | None
-    clip: str | int | None
-    start: float | None
-    end: float | None
-    joint_map: JointMapLike | None
+_SAME_FLOOR = 0.15  # metres
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class MotionReading:
+    """One actor, with what was found in the file and what was made of it."""
+
     motion: Motion
     recording: Recording
     mapping: JointMap
-    up: str
+    choices: tuple[ReadingChoice, ...]
+    notes: tuple[str, ...]  # close calls and repairs, each a sentence that starts with the file's name
     calibration_frames: int  # leading frames that were replaced by the pose after them
+
+    def choice(self, option: str) -> ReadingChoice:
+        return next(choice for choice in self.choices if choice.option == option)
+
+    @property
+    def up(self) -> str:
+        return str(self.choice("up").value)
 
 
 def read_motion(
@@ -54,108 +59,156 @@ def read_motion(
     unit: str | float | None = None,
     source_fps: float | None = None,
     clip: str | int | None = None,
+    actor: str | int | None = None,
+    sides: str | None = None,
+    layout: str | None = None,
     start: float | None = None,
     end: float | None = None,
     joint_map: JointMapLike | None = None,
 ) -> Motion:
-    """Read a motion file, or an array of joint positions, as 22 joints in Y-up metres.
+    """Read one actor from a motion file, or an array of joint positions, as 22 joints in Y-up metres.
 
     Each option overrides what the file states or what is guessed: `up` is an axis such as "z" or "-y", `unit` a name
-    such as "cm" or a length in metres, `clip` a name or a number from 0, `start` and `end` are seconds from the
-    clip's first frame, and `joint_map` is a JSON file or a dictionary such as {"left_wrist": "LeftHand"}.
+    such as "cm" or a length in metres, `clip` and `actor` a name or a number from 0, `sides` is "named" or "swapped",
+    `layout` an order of keypoints such as "coco", `start` and `end` are seconds from the clip's first frame, and
+    `joint_map` is a JSON file or a dictionary such as {"left_wrist": "LeftHand"}.
     """
-    options = Options(up=up, unit=unit, source_fps=source_fps, clip=clip, start=start, end=end, joint_map=joint_map)
+    options = ReadOptions(up=up, unit=unit, source_fps=source_fps, clip=clip, actor=actor, sides=sides, layout=layout)
+    options.update({"start": start, "end": end, "joint_map": joint_map})
     return inspect_motion(source, **options).motion
 
 
-def read_actors(*sources: MotionLike, names: Sequence[str] = (), **options: Unpack[Options]) -> list[Motion]:
-    """Every actor in these files or arrays, in one world."""
-    first = inspect_motion(sources[0], **options)
-    shared: Options = {**options, "up": first.up, "unit": first.motion.source.unit}
-    actors = [first.motion, *(inspect_motion(source, **shared).motion for source in sources[1:])]
-    return [replace(actor, name=name) for actor, name in zip(actors, names, strict=False)] + actors[len(names) :]
+def read_actors(
+    *sources: MotionLike | Sequence[str | os.PathLike[str]], names: Sequence[str] = (), **options: Unpack[ReadOptions]
+) -> list[Motion]:
+    """Read every actor in these files or arrays into one world, with the options of `read_motion`.
+
+    The actors of one file are on one clock. `names` replace, in order, those that the files give.
+    """
+    return [reading.motion for reading in inspect_actors(*sources, names=names, **options)]
 
 
-def inspect_motion(source: MotionLike, **options: Unpack[Options]) -> Reading:
+def inspect_motion(source: MotionLike, **options: Unpack[ReadOptions]) -> MotionReading:
     """`read_motion`, with what was found in the file and what was made of it."""
-    up, unit = _parse_up(options.get("up")), _parse_unit(options.get("unit"))
-    joint_map, clip = options.get("joint_map"), options.get("clip")
-    chosen = {} if joint_map is None else load_joint_map(joint_map)
-    path = Path(source) if isinstance(source, str | os.PathLike) else None
+    readings = _read([source], CheckedOptions.of(options))
+    if len(readings) > 1:
+        with _blaming(source):
+            raise AesopError(
+                f"it holds {len(readings)} actors ({listing([reading.motion.name for reading in readings])}): "
+                "read them all with aesop.read_actors, or pick one with --actor (in Python, actor=0)"
+            )
+    return readings[0]
+
+
+def inspect_actors(
+    *sources: MotionLike | Sequence[str | os.PathLike[str]], names: Sequence[str] = (), **options: Unpack[ReadOptions]
+) -> list[MotionReading]:
+    """`read_actors`, with what was found in the files and what was made of it."""
+    flat = [each for source in sources for each in (source if _is_list_of_paths(source) else [source])]  # type: ignore[union-attr]
+    if not 0 < len(flat) <= MOST_ACTORS:
+        raise AesopError(f"give from 1 to {MOST_ACTORS} motion files, not {len(flat)}")
+    readings = _read(cast(list[MotionLike], flat), CheckedOptions.of(options))
+    actors = named([reading.motion for reading in readings], names)
+    return [replace(reading, motion=actor) for reading, actor in zip(readings, actors, strict=True)]
+
+
+def _is_list_of_paths(source: object) -> bool:
+    return isinstance(source, list | tuple) and all(isinstance(each, str | os.PathLike) for each in source)
+
+
+def _path(source: MotionLike) -> Path | None:
+    return Path(source) if isinstance(source, str | os.PathLike) else None
+
+
+def _open(source: MotionLike, clip: str | None) -> list[Recording]:
+    if isinstance(source, Recording):
+        return [source]
+    return open_file(Path(source), clip) if isinstance(source, str | os.PathLike) else open_array(source, clip)
+
+
+def _title(source: MotionLike) -> str:
+    return source.name if isinstance(source, Recording) else str(_path(source) or "the motion array")
+
+
+@contextmanager
+def _blaming(source: MotionLike) -> Iterator[None]:
+    """Errors start with the source's name."""
     try:
-        # Damaged numbers overflow on their way to the check that names them.
-        with np.errstate(all="ignore"):
-            wanted = None if clip is None else str(clip)
-            recording = open_file(path, wanted) if path else open_array(cast(Array, source), wanted)
-            given = resolve_joint_map(chosen, recording.names)
-            return _interpret(recording, path.name if path else "", given, up, unit, options)
+        with np.errstate(all="ignore"):  # damaged numbers overflow on their way to the check that names them
+            yield
     except (AesopError, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) and error.strerror else error
-        raise AesopError(" ".join(f"{path or 'the motion array'}: {cause}".splitlines())) from error
+        raise AesopError(" ".join(f"{_title(source)}: {cause}".splitlines())) from error
 
 
-def _interpret(
-    recording: Recording, name: str, given: dict[int, int], up: str | None, unit: float | None, options: Options
-) -> Reading:
-    fps = _rate(recording, options.get("source_fps"))
-    kept = timeline.window(recording.frames, fps, options.get("start"), options.get("end"))
-    # Frame 0 is left out where there are others, as it may be a calibration pose.
-    sampled = np.unique(np.linspace(min(1, recording.frames - 1), recording.frames - 1, _SAMPLED_POSES).astype(int))
-    if len(recording.names) < len(LIMB_JOINTS):
-        raise AesopError(f"the skeleton is not a human's: it has only {len(recording.names)} joints")
-    poses = _finite_pose(recording, sampled, list(range(len(recording.names))))
-    mapping = map_joints(recording.names, recording.parents, poses, {**recording.roles, **given})
+def _read(sources: Sequence[MotionLike], options: CheckedOptions) -> list[MotionReading]:
+    files, rosters, odds = [], [], []
+    for source in sources:
+        with _blaming(source):
+            actors, roster = find_actors(_open(source, options.clip), options, must_pick=len(sources) == 1)
+            choices.stature_of(actors)
+            files.append(actors)
+            rosters.append(roster)
+            odds.append(np.zeros(len(AXES)) if options.up else choices.up_odds(actors))
+    if (count := sum(map(len, files))) > MOST_ACTORS:
+        raise AesopError(f"the files hold {count} actors, and the limit is {MOST_ACTORS}")
+    readings = []
+    for source, actors, roster, own_odds in zip(sources, files, rosters, odds, strict=True):
+        with _blaming(source):
+            rate = choices.choose_rate(actors[0].recording, options.fps)
+            up = choices.choose_up(own_odds, np.sum(odds, axis=0), actors[0].recording.up, options.up)
+            shared = (rate, up, choices.choose_unit(actors, files, options.unit))
+            present = np.any([actor.present for actor in actors], axis=0)
+            kept = timeline.window(present, float(rate.value), options.start, options.end)
+            name = path.name if (path := _path(source)) else ""
+            for actor in actors:
+                readings.append(_reading(actor, name, kept, (*shared, *choices.other_choices(actor, roster, options))))
+    return _on_one_floor(readings)
 
-    positions = complete(mapping, _finite_pose(recording, np.arange(recording.frames), mapping.used))
-    stature = Motion(positions[sampled], fps).stature
-    if not stature > 1 / _LARGEST_COORDINATE:
-        raise AesopError("the skeleton has no size: its joints all lie at one point")
-    unit = unit or world.guess_unit(stature, recording.unit)
-    rest = None if recording.rest is None else complete(mapping, recording.rest[None, mapping.used])[0]
-    up = up or world.guess_up(positions[sampled] * unit, rest, recording.up)
-    positions = (positions.reshape(-1, 3) @ (unit * world.AXES[up].T)).reshape(positions.shape)
 
-    calibration = timeline.calibration_frames(positions, fps)
-    positions[:calibration] = positions[calibration]
-    source = Source(name, unit, world.AXES[up].copy(), recording.start + kept.start / fps)
+def _reading(actor: RawActor, file_name: str, kept: slice, chosen: tuple[ReadingChoice, ...]) -> MotionReading:
+    """`chosen` starts with the rate, the up axis and the unit."""
+    recording, (rate, up, length, *own) = actor.recording, chosen
+    fps, axes, unit = float(rate.value), AXES[str(up.value)], UNITS.get(str(length.value)) or float(length.value)
+    positions = (actor.positions.reshape(-1, 3) @ (unit * axes.T)).reshape(actor.positions.shape)
+    repaired = repair(actor, positions, None if actor.gaze is None else actor.gaze @ axes.T, fps, kept)
+    source = Source(file_name, unit, axes.copy(), recording.start + kept.start / fps)
     if recording.format == "FBX":
-        source = replace(source, stated_unit=recording.unit or world.UNITS["cm"], stated_z_up=recording.up == "z")
-    motion = Motion(positions[kept], fps, world.estimate_floor(positions), source)
-    return Reading(motion, recording, mapping, up, calibration)
+        source = replace(source, stated_unit=recording.unit or UNITS["cm"], stated_z_up=recording.up == "z")
+    gaze = None if repaired.gaze is None else repaired.gaze[kept]
+    floor = estimate_floor(repaired.positions[actor.present] if not actor.seen.all() else repaired.positions)
+    motion = Motion(repaired.positions[kept], fps, floor, source, actor.name, gaze)
+
+    where = file_name or recording.name or "the motion array"
+    who = "".join(f", actor {choice.value}" for choice in own if choice.option == "actor")
+    notes = [f"{where}: {note}" for note in (*recording.notes, rate.remark, up.remark, length.remark) if note]
+    notes += [f"{where}{who}: {note}" for note in (*(choice.remark for choice in own), *repaired.notes) if note]
+    return MotionReading(motion, recording, actor.mapping, chosen, tuple(notes), repaired.calibration_frames)
 
 
-def _finite_pose(recording: Recording, frames: Array, joints: list[int]) -> Array:
-    positions = np.empty((len(frames), len(joints), 3))
-    for start in range(0, len(frames), _BLOCK_FRAMES):
-        positions[start : start + _BLOCK_FRAMES] = recording.pose(frames[start : start + _BLOCK_FRAMES], joints)
-    if not -_LARGEST_COORDINATE < positions.min(initial=0) <= positions.max(initial=0) < _LARGEST_COORDINATE:
-        frame = frames[np.argmin((np.abs(positions) < _LARGEST_COORDINATE).all(axis=(1, 2)))]
-        raise AesopError(f"frame {frame + 1:,} has a joint position that is NaN or out of all range")
-    return positions
-
-
-def _rate(recording: Recording, given: float | None) -> float:
-    if given is not None and not _RATES[0] <= given <= _RATES[1]:
-        raise AesopError(f"--source-fps must be between {_RATES[0]} and {_RATES[1]:,}, not {given:g}")
-    if given is None and not _RATES[0] <= recording.fps <= _RATES[1]:
-        raise AesopError("its frame rate is not a believable one: give the true rate with --source-fps")
-    return float(given or recording.fps)
-
-
-def _parse_up(up: str | None) -> str | None:
-    axis = None if up is None else str(up).strip().lower().removeprefix("+")
-    if axis is not None and axis not in world.AXES:
-        raise AesopError(f"--up must be one of {', '.join(world.AXES)}, not {up!r}")
-    return axis
-
-
-def _parse_unit(unit: str | float | None) -> float | None:
-    if unit is None:
-        return None
-    try:
-        metres = world.UNITS.get(str(unit).strip().lower()) or float(unit)
-    except ValueError:
-        metres = math.nan
-    if not 1 / _LARGEST_COORDINATE < metres < _LARGEST_COORDINATE:
-        raise AesopError(f"--unit must be one of {', '.join(world.UNITS)} or a length in metres, not {unit!r}")
-    return metres
+def _on_one_floor(readings: list[MotionReading]) -> list[MotionReading]:
+    """Actors from one source keep their heights, as one may be on a stair. Others are moved to the first's floor."""
+    first = readings[0]
+    is_foreign = [
+        reading.recording.has_own_floor
+        or (
+            reading.recording.format != first.recording.format
+            and abs(reading.motion.floor - first.motion.floor) > _SAME_FLOOR
+        )
+        for reading in readings[1:]
+    ]
+    floor = min(
+        [first.motion.floor]
+        + [each.motion.floor for each, moves in zip(readings[1:], is_foreign, strict=True) if not moves]
+    )
+    placed = []
+    for reading, moves in zip(readings, [False, *is_foreign], strict=True):
+        motion, notes = reading.motion, reading.notes
+        if moves:
+            rise = floor - motion.floor
+            motion = replace(motion, positions=motion.positions + np.array([0, rise, 0]))
+            notes += (
+                f"{motion.source.name or 'the motion array'}: an actor is moved {rise:+.2f} m up, to the first's floor",
+            ) * (abs(rise) > _SAME_FLOOR)
+        placed.append(replace(reading, motion=replace(motion, floor=floor), notes=notes))
+    return placed

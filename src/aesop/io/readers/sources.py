@@ -7,21 +7,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from aesop.errors import AesopError
-from aesop.io.readers.formats import joint_arrays
+from aesop.io.readers.formats import results
 from aesop.io.readers.recording import MAX_FILE_BYTES, Recording
 
 # A format's module is imported only when a file needs it, which keeps the command's start quick.
 FORMATS = {
-    ".bvh": "bvh", ".glb": "gltf", ".gltf": "gltf", ".vrma": "gltf", ".fbx": "fbx",
-    ".npz": "numpy_files", ".npy": "numpy_files",
+    ".bvh": "bvh", ".glb": "gltf", ".gltf": "gltf", ".vrma": "gltf", ".fbx": "fbx", ".trc": "trc",
+    **dict.fromkeys((".npz", ".npy", ".pkl", ".pickle", ".joblib", ".pt", ".pth"), "python_files"),
 }  # fmt: skip
 _SIGNATURES = {
     b"HIERARCHY": ".bvh", b"glTF": ".glb", b"Kaydara FBX": ".fbx", b"; FBX": ".fbx", b"\x93NUMPY": ".npy",
+    b"PathFileType": ".trc",
 }  # fmt: skip
 _LFS_POINTER = b"version https://git-lfs"
 
 
-def open_file(path: Path, clip: str | None) -> Recording:
+def open_file(path: Path, clip: str | None) -> list[Recording]:
     if not path.is_file():
         raise AesopError("it is not a file" if path.exists() else "there is no such file")
     size, module = path.stat().st_size, FORMATS.get(path.suffix.lower())
@@ -41,9 +42,9 @@ def open_file(path: Path, clip: str | None) -> Recording:
     return import_module(f"aesop.io.readers.formats.{module}").read(path, clip)
 
 
-def open_array(values: ArrayLike, clip: str | None) -> Recording:
+def open_array(values: ArrayLike, clip: str | None) -> list[Recording]:
     try:
         array = np.asarray(values)
     except (ValueError, TypeError, RuntimeError) as error:
         raise AesopError(f"it cannot be made a NumPy array: {error!s:.120}") from error
-    return joint_arrays.record(array, clip)
+    return results.record(array, clip)

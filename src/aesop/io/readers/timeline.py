@@ -6,7 +6,9 @@ import numpy as np
 
 from aesop.errors import AesopError
 from aesop.geometry.arrays import Array
+from aesop.geometry.body.spans import spans
 
+_LONGEST_HELD, _LONGEST_ABSENCE = 0.25, 1.0  # seconds with no actor: at either end, and anywhere
 _LONGEST_CALIBRATION = 10  # frames
 _COMPARED_STEPS = 8
 _STILL = 1e-4  # metres a frame, averaged over the joints
@@ -27,13 +29,27 @@ def calibration_frames(positions: Array, fps: float) -> int:
     return int(moving[0]) + 1 if jump > max(limit, _SMALLEST_JUMP) else 0
 
 
-def window(frames: int, fps: float, start: float | None, end: float | None) -> slice:
-    """The frames from `start` up to `end`, in seconds from the clip's first frame."""
+def window(present: Array, fps: float, start: float | None, end: float | None) -> slice:
+    """The frames from `start` up to `end`, in seconds from the clip's first frame.
+
+    `present` says which frames show an actor. Without a start or an end, a stretch there that shows none is left out.
+    """
+    frames, shown = len(present), np.flatnonzero(present)
     seconds = frames / fps
-    start, end = start or 0.0, math.inf if end is None else end
+    before, after = shown[0] / fps, (frames - 1 - shown[-1]) / fps
+    if start is None:
+        start = before if before > _LONGEST_HELD and (end is None or end > before) else 0.0
+    if end is None:
+        end = seconds - after if after > _LONGEST_HELD and start < seconds - after else math.inf
     if not 0 <= start < seconds:
         raise AesopError(f"--start {start:g} is outside the clip, which lasts {seconds:.3g} s")
     if not end > start:
         raise AesopError(f"--end {end:g} must come after the start, {start:g} s")
     first = min(round(start * fps), frames - 1)
-    return slice(first, max(round(min(end, seconds) * fps), first + 1))
+    kept = slice(first, max(round(min(end, seconds) * fps), first + 1))
+    for lost, found in spans(~present[kept], math.floor(_LONGEST_ABSENCE * fps) + 1):
+        raise AesopError(
+            f"its joints are missing from {(first + lost) / fps:.4g} to {(first + found) / fps:.4g} s, which is too "
+            "long to fill in: choose a stretch with --start and --end"
+        )
+    return kept

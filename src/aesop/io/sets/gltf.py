@@ -11,7 +11,7 @@ from aesop.geometry.arrays import Array, unit
 from aesop.geometry.rotations import xyzw_to_matrix
 from aesop.geometry.set import check_triangle_count
 from aesop.io.readers.formats.gltf_data import GltfData, item
-from aesop.io.readers.formats.scene import IDENTITY
+from aesop.io.readers.formats.node_tree import IDENTITY
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 

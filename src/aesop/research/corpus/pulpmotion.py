@@ -15,8 +15,8 @@ from aesop.geometry.arrays import Array
 from aesop.geometry.camera import Camera
 from aesop.geometry.footage import ASPECT_RANGE, FOV_RANGE, MAX_REACH
 from aesop.geometry.rotations import TO_OPENCV, Z_UP
-from aesop.io.readers.formats.inert_pickle import load_objects
-from aesop.io.readers.formats.numpy_files import load_array
+from aesop.io.readers.formats.pickled_data import load_objects
+from aesop.io.readers.formats.python_files import load_array
 from aesop.research.corpus.dataset import Action, Setup, Window, each_line, pack_camera
 from aesop.research.corpus.describing import framed_traits, measured_labels, measured_traits
 from aesop.research.corpus.writer import Piece

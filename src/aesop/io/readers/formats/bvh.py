@@ -3,7 +3,7 @@
 import math
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
@@ -14,7 +14,8 @@ import numpy as np
 
 from aesop.errors import AesopError
 from aesop.geometry.arrays import Array
-from aesop.io.readers.clips import find_clip
+from aesop.io.readers.clips import choose_clip
+from aesop.io.readers.formats.fields import number_in
 from aesop.io.readers.rates import nominal_rate
 from aesop.io.readers.recording import Recording, check_size, lineage
 
@@ -37,9 +38,8 @@ class _Joint:
     channels: list[tuple[str, int]] = field(default_factory=list)  # such as ("xrotation", its column)
 
 
-def read(path: Path, clip: str | None) -> Recording:
-    if clip is not None:
-        find_clip([""], clip)
+def read(path: Path, clip: str | None) -> list[Recording]:
+    choose_clip([""], clip)
     # Only names can hold anything but ASCII, and they are hints.
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         lines = _header_lines(file)
@@ -48,9 +48,15 @@ def read(path: Path, clip: str | None) -> Recording:
         check_size(frames, len(joints))
         rows = _parse_rows(file, frames, sum(len(joint.channels) for joint in joints))
     _make_positions_absolute(joints, rows)
-    rest = _pose([replace(joint, channels=[]) for joint in joints], rows, np.array([0]), range(len(joints)))[0]
+    at_rest = _recording([replace(joint, channels=[]) for joint in joints], rows[:1], fps)
+    return [replace(_recording(joints, rows, fps), at_rest=at_rest)]
+
+
+def _recording(joints: Sequence[_Joint], rows: Array, fps: float) -> Recording:
     names, parents = [joint.name for joint in joints], [joint.parent for joint in joints]
-    return Recording("BVH", names, parents, len(rows), partial(_pose, joints, rows), fps, rest=rest)
+    return Recording(
+        "BVH", names, parents, len(rows), partial(_pose, joints, rows), fps, turn=partial(_turn, joints, rows)
+    )
 
 
 def _header_lines(file: TextIO) -> Iterator[str]:
@@ -113,7 +119,7 @@ def _parse_hierarchy(lines: Iterator[str]) -> list[_Joint]:
 
 
 def _parse_offset(text: str) -> Array:
-    offset = [_number(word) for word in text.split()]
+    offset = [number_in(word) for word in text.split()]
     if len(offset) != 3 or not all(map(math.isfinite, offset)):
         raise AesopError(f"an OFFSET needs three finite numbers, not {text!r:.60}")
     return np.array(offset)
@@ -121,7 +127,7 @@ def _parse_offset(text: str) -> Array:
 
 def _parse_channels(text: str) -> list[str]:
     count, *channels = text.lower().split() or [""]
-    if _number(count) != len(channels) or not all(map(_CHANNEL.fullmatch, channels)):
+    if number_in(count) != len(channels) or not all(map(_CHANNEL.fullmatch, channels)):
         raise AesopError(f"CHANNELS needs a count and that many names such as Xrotation, not {text!r:.90}")
     return channels
 
@@ -132,7 +138,7 @@ def _parse_timing(lines: Iterator[str]) -> tuple[int, float]:
     frames, frame_time = _FRAMES.search(text), _FRAME_TIME.search(text)
     if not frames or not frame_time:
         raise AesopError("MOTION must be followed by the lines 'Frames: N' and 'Frame Time: SECONDS'")
-    period = _number(frame_time[1])
+    period = number_in(frame_time[1])
     if not 0 < period < math.inf:
         return int(frames[1]), math.nan  # the caller may have been given a rate
     return int(frames[1]), nominal_rate(period, error=10.0 ** int(Decimal(repr(period)).as_tuple().exponent))
@@ -158,17 +164,10 @@ def _explain_rows(file: TextIO, frames: int, columns: int) -> None:
     """Name the first row at fault."""
     for frame, words in enumerate(filter(None, (line.partition("#")[0].split() for line in file)), start=1):
         where = f"frame {frame:,} of {frames:,}"
-        if bad := [word for word in words if not math.isfinite(_number(word))]:
+        if bad := [word for word in words if not math.isfinite(number_in(word))]:
             raise AesopError(f"{where} holds {bad[0]!r:.30}, which is not a finite number")
         if len(words) != columns:
             raise AesopError(f"it is cut or damaged: {where} has {len(words)} values for {columns} channels")
-
-
-def _number(word: str) -> float:
-    try:
-        return float(word)
-    except ValueError:
-        return math.nan
 
 
 def _position_columns(joint: _Joint) -> dict[int, int]:
@@ -187,12 +186,20 @@ def _make_positions_absolute(joints: Sequence[_Joint], rows: Array) -> None:
 
 def _pose(joints: Sequence[_Joint], rows: Array, frames: Array, wanted: Sequence[int]) -> Array:
     order = lineage([joint.parent for joint in joints], wanted)
-    places = _forward_kinematics(joints, order, rows[frames].T)
+    places, _ = _forward_kinematics(joints, order, rows[frames].T, turned={joints[index].parent for index in order})
     return np.stack([places[joint] for joint in wanted]).transpose(2, 0, 1)
 
 
-def _forward_kinematics(joints: Sequence[_Joint], order: Sequence[int], columns: Array) -> dict[int, Array]:
-    """(3, F) positions from (channels, F) values.
+def _turn(joints: Sequence[_Joint], rows: Array, frames: Array, joint: int) -> Array:
+    order = lineage([joint.parent for joint in joints], [joint])
+    _, bases = _forward_kinematics(joints, order, rows[frames].T, turned=order)
+    return np.stack([np.broadcast_to(axis, (3, len(frames))) for axis in bases[joint]]).T
+
+
+def _forward_kinematics(
+    joints: Sequence[_Joint], order: Sequence[int], columns: Array, turned: Container[int]
+) -> tuple[dict[int, Array], dict[int, list[Array]]]:
+    """(3, F) positions from (channels, F) values, and the rotations of the `turned` joints.
 
     A rotation is kept as three (3, F) columns, so that a channel mixes two of them and no matrices are multiplied.
     Single precision makes the sines several times quicker and costs under a micrometre.
@@ -200,18 +207,17 @@ def _forward_kinematics(joints: Sequence[_Joint], order: Sequence[int], columns:
     frames = columns.shape[1]
     places = {-1: np.zeros((3, frames))}
     bases = {-1: list(np.eye(3, dtype=np.float32)[:, :, None])}
-    carriers = {joints[index].parent for index in order}
     for index in order:
         joint = joints[index]
         basis = list(bases[joint.parent])
         moved = _position_columns(joint)
         steps = [columns[moved[axis]] if axis in moved else float(joint.offset[axis]) for axis in range(3)]
         places[index] = places[joint.parent] + (basis[0] * steps[0] + basis[1] * steps[1] + basis[2] * steps[2])
-        for name, column in joint.channels if index in carriers else ():
+        for name, column in joint.channels if index in turned else ():
             if name[1:] == "rotation":
                 radians = np.radians(columns[column]).astype(np.float32)
                 cos, sin = np.cos(radians), np.sin(radians)
                 a, b = {"x": (1, 2), "y": (2, 0), "z": (0, 1)}[name[0]]
                 basis[a], basis[b] = cos * basis[a] + sin * basis[b], cos * basis[b] - sin * basis[a]
         bases[index] = basis
-    return places
+    return places, bases

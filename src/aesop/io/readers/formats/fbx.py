@@ -13,14 +13,14 @@ import numpy as np
 
 from aesop.errors import AesopError
 from aesop.io.readers.formats.fbx_settings import read_settings
-from aesop.io.readers.formats.scene import Clip, Node, Track, record
+from aesop.io.readers.formats.node_tree import Animation, Node, Track, record
 from aesop.io.readers.recording import Recording
 
 _WORKER = Path(__file__).with_name("fbx_worker.py")
 _TIME_LIMIT = 120  # seconds
 
 
-def read(path: Path, clip: str | None) -> Recording:
+def read(path: Path, clip: str | None) -> list[Recording]:
     if find_spec("pufbx") is None:
         raise AesopError('reading FBX needs the fbx extra: run `pip install ".[fbx]"` in a clone of aesop')
     settings = read_settings(path.read_bytes())
@@ -31,7 +31,7 @@ def read(path: Path, clip: str | None) -> Recording:
         for name, parent, rest, inherits_scale in scene["nodes"]
     ]
     clips = [_clip(entry, keys) for entry in scene["clips"]]
-    return replace(record("FBX", nodes, clips, clip, settings.fps), up=settings.up, unit=settings.unit)
+    return [replace(record("FBX", nodes, clips, clip, settings.fps), up=settings.up, unit=settings.unit)]
 
 
 def _run_worker(path: Path) -> bytes:
@@ -47,9 +47,9 @@ def _run_worker(path: Path) -> bytes:
     return result.stdout
 
 
-def _clip(entry: dict[str, Any], keys: np.ndarray) -> Clip:
+def _clip(entry: dict[str, Any], keys: np.ndarray) -> Animation:
     tracks = {}
     for node, key, offset, count, width in entry["tracks"]:
         table = keys[offset : offset + count * (1 + width)].reshape(count, 1 + width)
         tracks[node, key] = Track(table[:, 0], table[:, 1:])
-    return Clip(entry["name"], tracks, tuple(entry["span"]) if entry["span"] else None)
+    return Animation(entry["name"], tracks, tuple(entry["span"]) if entry["span"] else None)

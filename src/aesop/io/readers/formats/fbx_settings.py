@@ -17,18 +17,18 @@ _ASCII_VALUE = rb'"(?:\s*,\s*"[^"]{0,20}"){2,3}\s*,\s*(-?\d{1,9}(?:\.\d+)?(?:[eE
 
 
 @dataclass(frozen=True)
-class Settings:
+class FbxSettings:
     fps: float | None
     up: str | None
     unit: float | None  # metres
 
 
-def read_settings(content: bytes) -> Settings:
+def read_settings(content: bytes) -> FbxSettings:
     mode, axis, centimetres = (_property(content, name) for name in (b"TimeMode", b"UpAxis", b"UnitScaleFactor"))
     fps = _property(content, b"CustomFrameRate") if mode == _CUSTOM_TIME_MODE else _TIME_MODES.get(mode, 0)
     sign = "-" if _property(content, b"UpAxisSign") < 0 else ""
     up = sign + "xyz"[int(axis)] if axis in (0, 1, 2) else None
-    return Settings(
+    return FbxSettings(
         float(fps) if 1 <= fps < _HIGHEST_RATE else None, up, centimetres / 100 if centimetres > 0 else None
     )
 

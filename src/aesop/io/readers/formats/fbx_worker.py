@@ -24,7 +24,7 @@ def _node(node: Any) -> tuple[str, int, dict[str, list[float]], bool]:
 def _clip(scene: Any, stack: Any, keys: list[np.ndarray]) -> dict[str, Any]:
     """Appends each track's (time, values…) rows to `keys`, and notes where they start."""
     baked = pufbx.bake_anim(scene, stack.anim, **_BAKING)
-    tracks, key_times, offset = [], [], sum(map(len, keys))
+    tracks, offset = [], sum(map(len, keys))
     for node in baked.modified_nodes:
         for channel in _CHANNELS:
             baked_keys = getattr(node, f"{channel}_keys")
@@ -33,14 +33,8 @@ def _clip(scene: Any, stack: Any, keys: list[np.ndarray]) -> dict[str, Any]:
                 tracks.append((node.typed_id, channel, offset, len(table), table.shape[1] - 1))
                 keys.append(table.ravel())
                 offset += table.size
-                key_times += [] if getattr(node, f"constant_{channel}") else [table[0, 0], table[-1, 0]]
-    # A take often plays only part of its keys, and as often claims a timeline far longer than they are.
-    # Constant tracks are no guide, because baking puts their keys at the ends of that timeline.
-    start, end = (
-        max(stack.time_begin, min(key_times, default=-np.inf)),
-        min(stack.time_end, max(key_times, default=np.inf)),
-    )
-    return {"name": stack.name, "tracks": tracks, "span": (start, end) if end > start else None}
+    span = (stack.time_begin, stack.time_end) if stack.time_end > stack.time_begin else None
+    return {"name": stack.name, "tracks": tracks, "span": span}
 
 
 def main(path: str) -> None:

@@ -13,7 +13,7 @@ from aesop.errors import AesopError
 from aesop.geometry.arrays import Array
 from aesop.geometry.body import skeleton as sk
 from aesop.io.readers.formats.gltf_data import GltfData, item
-from aesop.io.readers.formats.scene import IDENTITY, Clip, Node, Track, record
+from aesop.io.readers.formats.node_tree import IDENTITY, Animation, Node, Track, record
 from aesop.io.readers.recording import Recording, check_size
 
 # The spine is left to the mapper, because VRM's "chest" lies at no fixed height.
@@ -27,7 +27,7 @@ _VRM_BONES = {"hips": sk.PELVIS, "neck": sk.NECK, "head": sk.HEAD} | {
 }  # fmt: skip
 
 
-def read(path: Path, clip: str | None) -> Recording:
+def read(path: Path, clip: str | None) -> list[Recording]:
     # Any field of the JSON can be missing or of the wrong type, and each such fault means the same to the user.
     try:
         data = GltfData(path)
@@ -40,7 +40,7 @@ def read(path: Path, clip: str | None) -> Recording:
         raise AesopError(f"it is not valid glTF: {error!s:.60} is missing or unknown") from error
     except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise AesopError(f"it is not valid glTF: {error!s:.120}") from error
-    return replace(record("glTF (VRM)" if roles else "glTF", nodes, clips, clip), up="y", unit=1.0, roles=roles)
+    return [replace(record("glTF (VRM)" if roles else "glTF", nodes, clips, clip), up="y", unit=1.0, roles=roles)]
 
 
 def _nodes(entries: list[Any]) -> list[Node]:
@@ -71,7 +71,7 @@ def _numbers(values: object, count: int, what: str) -> Array:
     return numbers
 
 
-def _clip(data: GltfData, animation: dict[str, Any], nodes: list[Node]) -> Clip:
+def _clip(data: GltfData, animation: dict[str, Any], nodes: list[Node]) -> Animation:
     tracks = {}
     for channel in animation["channels"]:
         target = channel["target"]
@@ -79,10 +79,11 @@ def _clip(data: GltfData, animation: dict[str, Any], nodes: list[Node]) -> Clip:
             item(nodes, target["node"], "node")
             sampler = item(animation["samplers"], channel["sampler"], "sampler")
             tracks[target["node"], target["path"]] = _track(data, sampler, len(IDENTITY[target["path"]]))
-    return Clip(str(animation.get("name") or ""), tracks)
+    return Animation(str(animation.get("name") or ""), tracks)
 
 
 def _track(data: GltfData, sampler: dict[str, Any], width: int) -> Track:
+    check_size(item(data.document["accessors"], sampler["input"], "accessor")["count"], 0)
     times, values = data.accessor(sampler["input"], 1)[:, 0], data.accessor(sampler["output"], width)
     if sampler.get("interpolation") == "CUBICSPLINE":
         triples = values.reshape(-1, 3, width).swapaxes(0, 1)

@@ -12,7 +12,7 @@ import numpy as np
 
 from aesop.errors import AesopError
 from aesop.geometry.arrays import Array
-from aesop.io.readers.recording import MAX_FILE_BYTES, check_size
+from aesop.io.readers.recording import MAX_FILE_BYTES
 
 _Item = TypeVar("_Item")
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
@@ -44,18 +44,19 @@ class GltfData:
         """(count, width) floats."""
         accessor = item(self.document["accessors"], index, "accessor")
         if _WIDTHS.get(accessor["type"]) != width:
-            raise AesopError(f"accessor {index} is {accessor['type']!r:.20} where {width} numbers a key are needed")
+            raise AesopError(f"accessor {index} is {accessor['type']!r:.20} where {width} numbers a value are needed")
         if index not in self._accessors:
             self._accessors[index] = self._decode(accessor, width)
         return self._accessors[index]
 
     def _decode(self, accessor: dict[str, Any], width: int) -> Array:
         count, dtype = accessor["count"], np.dtype(_COMPONENTS[accessor["componentType"]])
-        check_size(count / 3 if count > 3 else count, 0)  # a cubic spline has three values a key
+        if type(count) is not int or count < 1:
+            raise AesopError(f"an accessor claims {count!r:.30} values")
         # Accessors may overlap or have no bytes at all, so the file's size does not bound what they unpack to.
         self._bytes_left -= 4 * count * width
         if self._bytes_left < 0:
-            raise AesopError(f"its animation unpacks to more than the limit of {MAX_FILE_BYTES >> 20:,} MB")
+            raise AesopError(f"its data unpacks to more than the limit of {MAX_FILE_BYTES >> 20:,} MB")
         if "bufferView" in accessor:
             values = self._view(accessor, dtype, count, width).astype(float)
         else:
@@ -64,7 +65,7 @@ class GltfData:
             kind = np.dtype(_COMPONENTS[sparse["indices"]["componentType"]])
             rows = self._view(sparse["indices"], kind, sparse["count"], 1)[:, 0].astype(int)
             if not 0 <= rows.min() <= rows.max() < count:
-                raise AesopError("a sparse accessor sets a key that it does not have")
+                raise AesopError("a sparse accessor sets a value that it does not have")
             values[rows] = self._view(sparse["values"], dtype, sparse["count"], width)
         if accessor.get("normalized") and dtype.kind != "f":
             return np.maximum(values / np.iinfo(dtype).max, -1)
@@ -73,7 +74,7 @@ class GltfData:
     def _view(self, reference: dict[str, Any], dtype: np.dtype[Any], count: int, width: int) -> Array:
         view = item(self.document["bufferViews"], reference["bufferView"], "buffer view")
         if any("meshopt" in name for name in view.get("extensions", {})):
-            raise AesopError("its animation is compressed with meshopt: export it again without compression")
+            raise AesopError("its data is compressed with meshopt: export it again without compression")
         start, offset = view.get("byteOffset", 0), reference.get("byteOffset", 0)
         content = self._buffer(view["buffer"])[start : start + view["byteLength"]]
         stride = view.get("byteStride") or width * dtype.itemsize

@@ -1,90 +1,115 @@
-"""Reads the data out of a pickle without running it.
+"""Reads a pickle without running it.
 
 A pickle is a program. This walks its instructions and builds plain values, but only notes each import and call that
-it asks for. Arrays are then made from the noted shape, type and bytes; every other object stays a note.
+it asks for. `pickled_data` then makes arrays from the noted shapes, types and bytes.
 """
 
+import math
 import pickletools
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
+from io import BytesIO
 from typing import Any
 
 import numpy as np
 
 from aesop.errors import AesopError
-from aesop.geometry.arrays import Array
+from aesop.io.readers.recording import MAX_FILE_BYTES
 
 _MOST_INSTRUCTIONS = 2_000_000
+_DEEPEST_NESTING = 16
 _CONSTANTS = {"NONE": None, "NEWTRUE": True, "NEWFALSE": False}
-_LITERALS = (
-    "INT",
-    "LONG",
-    "FLOAT",
-    "STRING",
-    "UNICODE",
-    "BYTE",
-)  # parts of the names of those that push their argument
+_LITERALS = ("INT", "LONG", "FLOAT", "STRING", "UNICODE", "BYTE")  # in the names of those that push their argument
+_CHANGES = ("STOP", "BUILD", "SETITEM", "SETITEMS", "APPEND", "APPENDS", "ADDITEMS", "READONLY_BUFFER")
 
 
 @dataclass(eq=False)
-class _Note:
-    """An import (`name`), or a call of one with `arguments` whose result was then given `state`."""
+class NotedCall:
+    """An import (`name`), or a call of one with `arguments` whose result was then given `state` and `items`."""
 
     name: str
-    arguments: Any = None
+    arguments: Any = ()
     state: Any = None
+    items: list[Any] = field(default_factory=list)  # keys and values in turn
+    payload: Any = None  # what joblib wrote after it
 
 
-def load_dictionary(content: bytes) -> dict[str, Any]:
-    """The dictionary that `numpy.save` pickled, with its numeric arrays, numbers, strings and lists."""
-    with _damage_named():
-        held = _walk(content).state[-1]
-        if len(held) == 1 and isinstance(held[0], dict):
-            return {key: _revive(value) for key, value in held[0].items() if isinstance(key, str)}
-    raise AesopError("it holds pickled objects, which are never run, and no dictionary of arrays")
+class Allowance:
+    """The work that one file may still cause. A pickle can refer to its own parts, and so unfold without end."""
 
+    def __init__(self) -> None:
+        self._instructions, self._bytes = _MOST_INSTRUCTIONS, 2 * MAX_FILE_BYTES
 
-def load_objects(content: bytes) -> Array:
-    """The object array that `numpy.save` pickled, with None for whatever is not plain data."""
-    with _damage_named():
-        _, shape, _, _, held = _walk(content).state
-        return np.fromiter(map(_revive, held), object, len(held)).reshape(shape)
-
-
-@contextmanager
-def _damage_named() -> Iterator[None]:
-    try:
-        yield
-    except AesopError:
-        raise
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
-        raise AesopError(f"its pickled content is cut or damaged ({error!s:.80})") from error
-
-
-def _walk(content: bytes) -> Any:
-    stack: list[Any] = []
-    marks: list[int] = []
-    memo: dict[Any, Any] = {}
-    for count, (opcode, argument, _) in enumerate(pickletools.genops(content)):
-        name = opcode.name
-        if count > _MOST_INSTRUCTIONS:
+    def spend(self, instructions: int = 0, size: int = 0) -> None:
+        self._instructions -= instructions
+        self._bytes -= size
+        if self._instructions < 0:
             raise AesopError(f"its pickle has more than {_MOST_INSTRUCTIONS:,} instructions")
-        if name == "MARK":
-            marks.append(len(stack))
-        elif name == "MEMOIZE" or name.endswith("PUT"):
-            memo[len(memo) if argument is None else argument] = stack[-1]
-        elif name.endswith("GET"):
-            stack.append(memo[argument])
-        elif name not in ("PROTO", "FRAME"):
-            first = marks.pop() if pickletools.markobject in opcode.stack_before else len(stack)
-            # The operands that lie below the mark, or all of them where the instruction uses none.
-            before = [*opcode.stack_before, pickletools.markobject]
-            first -= before.index(pickletools.markobject)
-            if first < 0:
-                raise ValueError(f"{name} lacks its operands")
-            stack[first:] = [_result(name, argument, stack[first:])]
-    return stack.pop()
+        if self._bytes < 0:
+            raise AesopError(f"it unpacks to more than the limit of {MAX_FILE_BYTES >> 20:,} MB")
+
+
+class PickleWalker:
+    """Walks the pickles that lie one after another in `content`."""
+
+    def __init__(self, content: bytes, allowance: Allowance) -> None:
+        self._content, self._file, self._allowance = memoryview(content), BytesIO(content), allowance
+        self.stored: list[NotedCall] = []  # the references to data outside the pickles
+
+    def take(self, size: int) -> memoryview:
+        """The next bytes, which are no part of a pickle."""
+        start = self._file.tell()
+        if not 0 <= size <= len(self._content) - start:
+            raise ValueError("an array runs past the end")
+        self._file.seek(start + size)
+        return self._content[start : start + size]
+
+    def walk(self, nesting: int = 0) -> Any:
+        """The next pickle's value. A dictionary is a `NotedCall` too, since its keys may be."""
+        stack: list[Any] = []
+        marks: list[int] = []
+        memo: dict[Any, Any] = {}
+        for opcode, argument, _ in pickletools.genops(self._file):
+            name = opcode.name
+            self._allowance.spend(instructions=1)
+            if name == "MARK":
+                marks.append(len(stack))
+            elif name == "MEMOIZE" or name.endswith("PUT"):
+                memo[len(memo) if argument is None else argument] = stack[-1]
+            elif name.endswith("GET"):
+                stack.append(memo[argument])
+            elif name not in ("PROTO", "FRAME"):
+                first = marks.pop() if pickletools.markobject in opcode.stack_before else len(stack)
+                # The operands that lie below the mark, or all of them where the instruction uses none.
+                first -= [*opcode.stack_before, pickletools.markobject].index(pickletools.markobject)
+                if first < 0:
+                    raise ValueError(f"{name} lacks its operands")
+                stack[first:] = [] if name.startswith("POP") else [_result(name, argument, stack[first:])]
+                if name == "BINPERSID":
+                    self.stored.append(stack[-1])
+                elif name == "BUILD" and stack[-1].name == "NumpyArrayWrapper":
+                    stack[-1].payload = self._joblib_payload(stack[-1].state, nesting)
+        return stack.pop()
+
+    def _joblib_payload(self, state: NotedCall, nesting: int) -> Any:
+        """joblib breaks off its pickle after each array's description, to write the array itself."""
+        described = dict(zip(state.items[::2], state.items[1::2], strict=True))
+        dtype, shape = noted_dtype(described["dtype"]), [int(size) for size in described["shape"]]
+        if dtype.hasobject:
+            if nesting > _DEEPEST_NESTING:
+                raise ValueError("its arrays are nested too deeply")
+            return self.walk(nesting + 1)
+        if described.get("numpy_array_alignment_bytes"):
+            self.take(self.take(1)[0])
+        values = np.frombuffer(self.take(math.prod(shape) * dtype.itemsize), dtype)
+        return values.reshape(shape, order=described["order"])
+
+
+def noted_dtype(call: NotedCall) -> np.dtype[Any]:
+    code, order = call.arguments[0], call.state[1]
+    if not re.fullmatch(r"[<>|=][biufcmMOSUV]\d{1,8}", order + code):
+        raise ValueError("an array has no known type")
+    return np.dtype(object if code[0] == "O" else order + code)
 
 
 def _result(name: str, argument: Any, operands: list[Any]) -> Any:
@@ -93,33 +118,21 @@ def _result(name: str, argument: Any, operands: list[Any]) -> Any:
         return _CONSTANTS.get(name, argument)
     if "TUPLE" in name or "LIST" in name or name in ("EMPTY_SET", "FROZENSET"):
         return operands
-    if name == "EMPTY_DICT":
-        return {}
+    if name in ("EMPTY_DICT", "DICT"):
+        return NotedCall("dict", items=operands)
     if name in ("GLOBAL", "STACK_GLOBAL"):
-        return _Note(argument.rpartition(" ")[2] if argument else operands[1])
+        return NotedCall(argument.rpartition(" ")[2] if argument else operands[1] + "")
     if name in ("REDUCE", "NEWOBJ", "NEWOBJ_EX"):
-        return _Note(operands[0].name, operands[1])
-    if name not in ("STOP", "BUILD", "SETITEM", "SETITEMS", "APPEND", "APPENDS", "ADDITEMS"):
+        return NotedCall(operands[0].name, operands[1])
+    if name == "BINPERSID":
+        return NotedCall("persistent_load", operands[0])
+    if name not in _CHANGES:
         raise AesopError(f"its pickle uses {name}, which saved arrays never do, and pickles are never run")
     target, *rest = operands
     if name == "BUILD":
         target.state = rest[0]
-    elif isinstance(target, dict):
-        target.update((key, value) for key, value in zip(rest[::2], rest[1::2], strict=True) if isinstance(key, str))
+    elif name.startswith("SETITEM"):
+        target.items.extend(rest)
     elif isinstance(target, list):
         target.extend(rest)
     return target
-
-
-def _revive(value: Any) -> Any:
-    if not isinstance(value, _Note):
-        return value
-    if value.name == "_reconstruct":
-        _, shape, kind, is_fortran, content = value.state
-    elif value.name == "scalar":
-        shape, is_fortran, (kind, content) = (), False, value.arguments
-    else:
-        return None
-    if not isinstance(content, bytes) or kind.arguments[0][0] not in "fiu":
-        return None
-    return np.frombuffer(content, kind.state[1] + kind.arguments[0]).reshape(shape, order="F" if is_fortran else "C")

@@ -1,80 +1,121 @@
 """Arrays of joint positions, and HumanML3D's features."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
 from aesop.errors import AesopError
 from aesop.geometry.arrays import Array, turn_about_y
-from aesop.io.readers.clips import find_clip
-from aesop.io.readers.formats.fields import as_numbers
-from aesop.io.readers.formats.layouts import LAYOUTS
-from aesop.io.readers.recording import Recording, check_size
+from aesop.io.readers.clips import choose_clip, other_clips
+from aesop.io.readers.formats.skeleton_layouts import SKELETON_LAYOUTS
+from aesop.io.readers.recording import MAX_CLIPS, Recording, check_size, pose_from
+from aesop.spec.limits import MOST_ACTORS
 
 _FEATURE_JOINTS = {263: 22, 251: 21}  # HumanML3D's and KIT-ML's
 _CUSTOMARY_RATES = {22: 20.0, 21: 12.5}  # likewise, by the number of joints
 _OTHER_RATE = 30.0
 _FEWEST_JOINTS = 12
-_MOST_CLIPS = 100_000
 _CONTACT_RANGE = (-0.6, 1.6)  # generated contact flags miss 0 and 1 by a little; standardised ones reach −2
+_CONFIDENCE_RANGE = (-1, 100)
+_SAME_PLACE = 0.3  # of a body's mean radius, which makes about 15 cm
 
 
-def record(
-    values: Any,
-    clip: str | None,
-    format: str | None = None,
-    fps: float | None = None,
-    customary_fps: float | None = None,
-    names: Sequence[str] = (),
-    lengths: Array | None = None,
-) -> Recording:
-    """One clip of a batch, or the only one. `names` and `lengths` describe the batch's clips."""
-    batch = _as_batch(as_numbers(values, "it"))
+def record(array: Array, clip: str | None, names: Sequence[str] = (), lengths: Array | None = None) -> list[Recording]:
+    """Each person in the array, or one clip of a batch. `names` and `lengths` describe a batch's clips."""
+    batch, may_be_people = _as_batch(array)
+    if may_be_people and lengths is None and clip is None:
+        people = [points for points in batch if np.nan_to_num(points[..., :3]).any()]  # the rest are padding
+        if people and (len(people) == 1 or _stand_apart(people)):
+            return [_recording(points) for points in people]
     clips = list(names) if len(names) == len(batch) else [""] * len(batch)
-    chosen = 0 if clip is None else find_clip(clips, clip)
+    chosen = choose_clip(clips, clip)
     points = batch[chosen]
     if lengths is not None and lengths.shape == (len(batch),) and 0 < lengths[chosen] < len(points):
         points = points[: int(lengths[chosen])]
+    return [replace(_recording(points), clips=clips, clip=chosen, notes=other_clips(clips, clip))]
+
+
+def _recording(points: Array) -> Recording:
+    """Of (T, J, 3) positions, (T, J, 4) with their confidence, or (T, F) features."""
     if points.ndim == 2:
-        format, points = format or "HumanML3D features", _decode_features(points.astype(float))
-    frames, joints, _ = points.shape
+        return replace(_recording(_decode_features(points.astype(float))), format="HumanML3D features", up="y")
+    frames, joints, width = points.shape
     check_size(frames, joints)
-    layout = LAYOUTS.get(joints)
+    confidence = _confidence(points[..., 3]) if width == 4 else None
+    points = points[..., :3]
+    is_blank: Array = np.count_nonzero(points, axis=(1, 2)) == 0
+    if is_blank.any():
+        points = np.where(is_blank[:, None, None], np.nan, points)
+    layout = SKELETON_LAYOUTS.get(joints)
     return Recording(
-        format or "joint positions",
+        "joint positions",
         names=[name for name, _ in layout] if layout else [""] * joints,
         parents=[parent for _, parent in layout] if layout else None,
         frames=frames,
-        pose=lambda rows, columns: points[rows[:, None], list(columns)].astype(float),
-        fps=(customary_fps or _CUSTOMARY_RATES.get(joints, _OTHER_RATE)) if fps is None else fps,
-        fps_is_stated=fps is not None,
-        up="y" if format else None,
-        clips=clips,
-        clip=chosen,
+        pose=pose_from(points),
+        fps=_CUSTOMARY_RATES.get(joints, _OTHER_RATE),
+        fps_is_stated=False,
+        is_bare=True,
+        is_estimate=not layout and joints not in _CUSTOMARY_RATES,
+        confidence=confidence,
     )
 
 
-def _as_batch(array: Array) -> Array:
-    """(B, T, J, 3) positions or (B, T, F) features."""
-    shape = array.shape
+def _confidence(column: Array) -> Array:
+    column = np.nan_to_num(column.astype(float))
+    if not _CONFIDENCE_RANGE[0] <= column.min() <= column.max() <= _CONFIDENCE_RANGE[1]:
+        raise AesopError("its fourth column is not a confidence, from 0 to 1")
+    return column / column.max() if column.max() > 0 else np.ones_like(column)
+
+
+def _as_batch(array: Array) -> tuple[Array, bool]:
+    """(B, T, J, 3 or 4) positions or (B, T, F) features, and whether B may count people rather than clips."""
+    shape, may_be_people = array.shape, False
     if not array.size:
         raise AesopError(f"it holds no frames: its shape is {shape}")
-    if array.ndim in (3, 4) and shape[-1] == 3 and shape[-2] >= _FEWEST_JOINTS:
-        batch = array.reshape(-1, *shape[-3:])
-    elif array.ndim in (3, 4) and shape[-2] == 3 and shape[-3] >= _FEWEST_JOINTS:  # MDM puts time last
+    is_time_last = array.ndim in (3, 4) and shape[-2] == 3 and shape[-3] >= _FEWEST_JOINTS  # as MDM has it
+    if array.ndim in (3, 4) and shape[-1] in (3, 4) and shape[-2] >= _FEWEST_JOINTS:
+        batch = array[None] if array.ndim == 3 else array
+        frames_first = array.ndim == 4 and _has_frames_first(batch)
+        batch = batch.swapaxes(0, 1) if frames_first else batch
+        may_be_people = array.ndim == 4 and (frames_first or len(batch) <= MOST_ACTORS)
+    elif is_time_last:
         batch = np.moveaxis(array.reshape(-1, *shape[-3:]), -1, 1)
     elif array.ndim == 4 and shape[1] in _FEATURE_JOINTS and shape[2] == 1:
         batch = array[:, :, 0].swapaxes(1, 2)
     elif array.ndim in (2, 3) and shape[-1] in _FEATURE_JOINTS:
         batch = array.reshape(-1, *shape[-2:])
-    elif array.ndim == 2 and shape[1] == 3 and shape[0] in LAYOUTS:
+    elif array.ndim == 2 and shape[1] == 3 and shape[0] in SKELETON_LAYOUTS:
         batch = array[None, None]
     else:
-        raise AesopError(f"its shape is {shape}, not (frames, joints, 3) positions or (frames, 263) HumanML3D features")
-    if len(batch) > _MOST_CLIPS:
-        raise AesopError(f"it holds {len(batch):,} clips, and the limit is {_MOST_CLIPS:,}")
-    return batch
+        raise AesopError(
+            f"its shape is {shape}, not (frames, joints, 3) positions, (frames, 263) HumanML3D features "
+            "or (frames, 322) Motion-X poses"
+        )
+    if len(batch) > MAX_CLIPS:
+        raise AesopError(f"it holds {len(batch):,} clips, and the limit is {MAX_CLIPS:,}")
+    return batch, may_be_people
+
+
+def _has_frames_first(array: Array) -> bool:
+    """Whether the first of two leading axes is time: the long one, or else that along which the joints move less."""
+    first, second = array.shape[:2]
+    if min(first, second) == 1 or min(first, second) <= MOST_ACTORS < max(first, second):
+        return first > second
+    corner = np.nan_to_num(array[:32, :32, :, :3].astype(float))
+    return bool(np.abs(np.diff(corner, axis=0)).mean() < np.abs(np.diff(corner, axis=1)).mean())
+
+
+def _stand_apart(people: Sequence[Array]) -> bool:
+    """Generated samples all start at one place, and are clips. People cannot."""
+    starts = np.array([points[0, :, :3] for points in people[: MOST_ACTORS + 1]], dtype=float)
+    middles = starts.mean(axis=1)
+    radius = np.linalg.norm(starts - middles[:, None], axis=-1).mean()
+    # No axis is yet known to be up, and samples start in different poses, so the first joints count as well.
+    places = np.stack([middles, starts[:, 0]], axis=1)
+    return not all(np.linalg.norm(a - b, axis=1).min() < _SAME_PLACE * radius for a, b in combinations(places, 2))
 
 
 def _decode_features(features: Array) -> Array:

@@ -4,8 +4,8 @@ import numpy as np
 
 from aesop.geometry.arrays import Array, unit
 from aesop.geometry.body import skeleton as sk
+from aesop.io.readers.mapper.joint_groups import COLLARS, FEET, LEGS, SPINE_SHARES, shares_along
 from aesop.io.readers.mapper.mapping import JointMap
-from aesop.io.readers.mapper.parts import COLLARS, FEET, LEGS, SPINE_SHARES, shares_along
 
 _HIPS, _SHOULDERS = [sk.LEFT_HIP, sk.RIGHT_HIP], [sk.LEFT_SHOULDER, sk.RIGHT_SHOULDER]
 _HIP_HEIGHT, _SHOULDER_HEIGHT = sk.REST_POSE[[sk.LEFT_HIP, sk.LEFT_SHOULDER], 1]

@@ -36,6 +36,9 @@ _IDLE_COST = 4.0  # of a limb that never moves, such as a second character's or 
 _DETOUR_COST = 0.5  # of each joint beyond two between a limb and the fork that it shares with its twin
 _LONGEST_STALK = 0.85  # the way from that fork to a limb, as a share of the limb; a braid's is longer
 _WORST_BODY = 22.0
+_STRANGER_COST = 3.0  # of legs and arms on unrelated branches, which may be two characters'
+_WIDEST_PAIR = 2.5  # the distance between twins, as a share of their length; any further and they are two characters'
+_LEG_ROLES, _ARM_ROLES = ("hip", "knee", "ankle"), ("shoulder", "elbow", "wrist")
 _NO_LIMBS = "it has no pair of legs and pair of arms"
 _NARROWEST_SHOULDERS = 0.36  # as a share of the trunk's length: people have about 0.7, four-legged animals about 0.25
 
@@ -91,9 +94,10 @@ def find_limbs(tree: Tree) -> Limbs:
     hangs_below = tree.descends[np.ix_(forks, forks)] & (forks >= 0)[:, None] & (forks >= 0) & (not tree.is_inferred)
     shape += np.where(forks[:, None] == forks, _SPINELESS_COST, _UPSIDE_DOWN_COST * hangs_below)
     shape[~_separate(tree, pairs.joints)] = np.inf
-    names = _named(tree, pairs.joints, "hip", "knee", "ankle")[:, None]
-    names = names + _named(tree, pairs.joints, "shoulder", "elbow", "wrist")
-    legs, arms = np.unravel_index(np.argmin(shape - NAME_BONUS * names), shape.shape)
+    names = _named(tree, pairs.joints, *_LEG_ROLES)[:, None] + _named(tree, pairs.joints, *_ARM_ROLES)
+    related = tree.descends[np.ix_(forks, forks)]
+    leaning = _STRANGER_COST * ~(related | related.T) - NAME_BONUS * names
+    legs, arms = np.unravel_index(np.argmin(shape + leaning), shape.shape)
     cost = float(shape[legs, arms])
     if not np.isfinite(cost):
         return Limbs(flaw=_NO_LIMBS)
@@ -102,6 +106,29 @@ def find_limbs(tree: Tree) -> Limbs:
     if cost > _WORST_BODY:
         flaw = flaw or "no two pairs of its limbs have the proportions of legs and arms"
     return Limbs(tuple(map(tuple, pairs.joints[legs].tolist())), tuple(map(tuple, matched_arms.tolist())), cost, flaw)
+
+
+def named_limbs(tree: Tree) -> Limbs | None:
+    """The limbs of a figure of any proportions, if names spell out rigid, mirrored ones that are no animal's."""
+    legs, arms = ([_named_limb(tree, roles, side) for side in (1, -1)] for roles in (_LEG_ROLES, _ARM_ROLES))
+    if not (legs[0] and legs[1] and arms[0] and arms[1]):
+        return None
+    pairs = (legs[0], legs[1]), (arms[0], arms[1])
+    lengths = np.linalg.norm(np.diff(tree.poses[:, pairs], axis=3), axis=-1)  # (S, legs or arms, side, bone)
+    if not np.abs(np.log(lengths / np.median(lengths, axis=(0, 2), keepdims=True))).mean() < _ASYMMETRY / 2:
+        return None
+    return None if _four_legged(tree, *map(np.array, pairs)) else Limbs(*pairs, cost=_WORST_BODY)
+
+
+def _named_limb(tree: Tree, roles: tuple[str, str, str], side: int) -> Limb | None:
+    """The first end with such a name, and the nearest joints above it that have the other two."""
+    for end in tree.parents:
+        if roles[2] in tree.roles[end] and hints.side(tree.names[end]) == side:
+            above = iter(tree.ancestry(end)[1:])
+            middle, root = (next((joint for joint in above if role in tree.roles[joint]), -1) for role in roles[1::-1])
+            if root >= 0:
+                return root, middle, end
+    return None
 
 
 def _four_legged(tree: Tree, legs: Array, arms: Array) -> str:
@@ -199,7 +226,9 @@ def _pair_up(tree: Tree, chains: Array) -> _Pairs:
     joints, bones, cost = chains[:, :3].astype(int), chains[:, 3:5], chains[:, 5]
     related = tree.descends[np.ix_(joints[:, 0], joints[:, 0])]
     asymmetry = np.abs(np.log(bones[:, None] / bones)).sum(axis=-1) / _ASYMMETRY
-    a, b = np.nonzero(np.triu(~related & ~related.T & (asymmetry < _WORST_BONE)))
+    roots = tree.poses[0, joints[:, 0]]
+    is_near = np.linalg.norm(roots[:, None] - roots, axis=-1) < _WIDEST_PAIR * bones.sum(axis=1)
+    a, b = np.nonzero(np.triu(~related & ~related.T & (asymmetry < _WORST_BONE) & is_near))
     depth = tree.descends[joints].sum(axis=-1)
     pair_cost = (cost[a] + cost[b]) / 2 + asymmetry[a, b] + (depth[a] != depth[b]).any(axis=1)
     apart = tree.descends[joints[a, 0]] != tree.descends[joints[b, 0]]  # from the pair's fork to its two roots

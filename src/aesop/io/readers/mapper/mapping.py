@@ -1,7 +1,7 @@
 """Chooses the source joint for each of the 22, starting from the limbs."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -11,8 +11,9 @@ from aesop.geometry.arrays import Array
 from aesop.geometry.body import skeleton as sk
 from aesop.io.readers.mapper import sides
 from aesop.io.readers.mapper.hierarchy import guess_hierarchies
-from aesop.io.readers.mapper.limbs import Limbs, find_limbs
-from aesop.io.readers.mapper.parts import ARMS, LEGS, LIMB_JOINTS
+from aesop.io.readers.mapper.joint_groups import ARMS, LEGS, LIMB_JOINTS
+from aesop.io.readers.mapper.limbs import Limbs, find_limbs, named_limbs
+from aesop.io.readers.mapper.sides import SideChoice
 from aesop.io.readers.mapper.tree import Tree
 from aesop.io.readers.mapper.trunk import find_the_rest
 
@@ -25,7 +26,7 @@ _SURE_ANIMAL = 18.0  # limbs this plausible were rightly found, so what is wrong
 class JointMap:
     joints: Mapping[int, int]  # from the 22 to the source's; the rest are interpolated
     spine: tuple[int, ...]  # the source's joints between the pelvis and the neck
-    names_are_mirrored: bool = False
+    sides: SideChoice = field(default_factory=SideChoice)
     hierarchy_is_inferred: bool = False
 
     @property
@@ -33,15 +34,21 @@ class JointMap:
         return sorted({*self.joints.values(), *self.spine})
 
 
-def map_joints(names: Sequence[str], parents: Sequence[int] | None, poses: Array, given: Mapping[int, int]) -> JointMap:
+def map_joints(
+    names: Sequence[str],
+    parents: Sequence[int] | None,
+    poses: Array,
+    given: Mapping[int, int],
+    wanted_sides: str | None,
+) -> JointMap:
     """Complete `given`, which may be empty, for a skeleton in (S, J, 3) poses."""
     found: dict[int, int] = {}
-    mirrored, doubtful, trees = False, False, _hierarchies(names, parents, poses)
+    choice, doubtful, trees = SideChoice(), False, _hierarchies(names, parents, poses)
     if all(role in given for role in LIMB_JOINTS):
         tree = next(trees)
     else:
         tree, limbs = _most_human(trees)
-        found, mirrored = _assign_limbs(tree, limbs, given)
+        found, choice = _assign_limbs(tree, limbs, given, wanted_sides)
         doubtful = limbs.cost > _HEADLESS
     taken = {role: tree.stand_in[joint] for role, joint in given.items()}
     joints = {
@@ -53,7 +60,7 @@ def map_joints(names: Sequence[str], parents: Sequence[int] | None, poses: Array
     joints, spine = find_the_rest(tree, joints)
     if doubtful and not joints.keys() & {sk.NECK, sk.HEAD}:
         raise _not_human("its limbs are oddly proportioned and it has no head above the shoulders")
-    return JointMap(joints | dict(given), spine, mirrored, tree.is_inferred)
+    return JointMap(joints | dict(given), spine, choice, tree.is_inferred)
 
 
 def _hierarchies(names: Sequence[str], parents: Sequence[int] | None, poses: Array) -> Iterator[Tree]:
@@ -74,6 +81,8 @@ def _most_human(trees: Iterator[Tree]) -> tuple[Tree, Limbs]:
         if limbs.flaw and limbs.cost < _SURE_ANIMAL and not tree.is_inferred:
             break
     tree, limbs = tried[0]
+    if limbs.flaw and not tree.is_inferred:
+        limbs = named_limbs(tree) or limbs
     if limbs.flaw or tree.is_inferred:
         raise _not_human(limbs.flaw or "its points do not join up into legs, a spine and arms")
     return tree, limbs
@@ -83,19 +92,24 @@ def _not_human(cause: str) -> AesopError:
     return AesopError(f"the skeleton is not a human's: {cause}. If it is, name its joints with --joint-map")
 
 
-def _assign_limbs(tree: Tree, limbs: Limbs, given: Mapping[int, int]) -> tuple[dict[int, int], bool]:
-    """The joints that the limbs settle, and whether their names have left and right the other way round."""
+def _assign_limbs(
+    tree: Tree, limbs: Limbs, given: Mapping[int, int], wanted_sides: str | None
+) -> tuple[dict[int, int], SideChoice]:
+    """The joints that the limbs settle, and how their sides were told."""
     votes = [
         (role in LEGS[0] + ARMS[0]) == (tree.stand_in[joint] in limbs.side(0))
         for role, joint in given.items()
         if role in LIMB_JOINTS and tree.stand_in[joint] in limbs.side(0) + limbs.side(1)
     ]
-    order = 1 if (np.mean(votes) >= 0.5 if votes else sides.first_is_left(tree, limbs)) else -1
+    choice = sides.of_skeleton(tree, limbs, "named" if votes else wanted_sides)
+    if votes and choice.first_is_left != (np.mean(votes) >= 0.5):
+        choice = sides.of_skeleton(tree, limbs, "swapped")
+    order = 1 if choice.first_is_left else -1
     found = dict(zip(LIMB_JOINTS, np.ravel(limbs.legs[::order] + limbs.arms[::order]).tolist(), strict=True))
-    mirrored = sides.named_side(tree, limbs) * order < 0
+    mirrored = choice.value == "swapped"
     # A skeleton with the 22 names whose limbs bear them out is this one, and comes through joint for joint.
     if set(sk.JOINT_NAMES) <= set(tree.names):
         named = [tree.names.index(sk.JOINT_NAMES[sk.MIRRORED[role] if mirrored else role]) for role in range(22)]
         if all(named[role] == joint for role, joint in found.items()):
             found = {role: joint for role, joint in enumerate(named) if tree.stand_in[joint] == joint}
-    return found, mirrored
+    return found, choice

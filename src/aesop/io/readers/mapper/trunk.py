@@ -6,8 +6,8 @@ import numpy as np
 
 from aesop.geometry.arrays import Array, unit
 from aesop.geometry.body import skeleton as sk
+from aesop.io.readers.mapper.joint_groups import ARMS, COLLARS, FEET, LEGS, SPINE_SHARES, shares_along
 from aesop.io.readers.mapper.limbs import NAME_BONUS
-from aesop.io.readers.mapper.parts import ARMS, COLLARS, FEET, LEGS, SPINE_SHARES, shares_along
 from aesop.io.readers.mapper.tree import Tree, distance
 
 _SPINE_TOLERANCE = 0.085  # under half the gap between two shares, so that no joint serves twice

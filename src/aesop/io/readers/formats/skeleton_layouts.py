@@ -41,7 +41,7 @@ def _soma(is_full: bool) -> Layout:
     return layout
 
 
-LAYOUTS = {
+SKELETON_LAYOUTS = {
     len(layout): layout
     for layout in (
         _SMPL_BODY,
