@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from aesop.geometry.body.motion import Motion
     from aesop.geometry.set import Set
     from aesop.io.readers import inspect_actors, read_actors, read_motion
+    from aesop.io.readers.posed_skeleton import PosedSkeleton, inspect_skeletons
     from aesop.io.sets import read_set
     from aesop.model import Model
     from aesop.progress import show_progress
@@ -36,6 +37,7 @@ __all__ = [
     "Move",
     "Phase",
     "Pin",
+    "PosedSkeleton",
     "Set",
     "Shot",
     "ShotSpec",
@@ -43,6 +45,7 @@ __all__ = [
     "allow_downloads",
     "example_motion",
     "inspect_actors",
+    "inspect_skeletons",
     "load",
     "read_actors",
     "read_motion",
@@ -68,11 +71,13 @@ _HOMES = {
     "Model": "model",
     "Motion": "geometry.body.motion",
     "Pin": "directing.request",
+    "PosedSkeleton": "io.readers.posed_skeleton",
     "Shot": "shot",
     "Stream": "directing.stream",
     "allow_downloads": "spec.text.files",
     "example_motion": "example",
     "inspect_actors": "io.readers",
+    "inspect_skeletons": "io.readers.posed_skeleton",
     "read_actors": "io.readers",
     "read_motion": "io.readers",
     "read_plan": "spec.plan",
