@@ -87,7 +87,7 @@ def test_a_run_keeps_the_preset_that_it_began_with(folder, tmp_path, name):
     as_of_the_first_release(folder / "run" / "run.json", name, tmp_path)
     run = Run(Dataset(folder / "data"), preset_for(Recipe(name), tmp_path), tmp_path)
     assert run.networks.config.text_width == 384 and run.networks.config.camera_flow.noise_waves == 16
-    assert (run.preset == Recipe(name).make()) == (name == "compact")
+    assert run.preset != Recipe(name).make()
 
 
 def test_a_trial_keeps_the_shape_of_every_schedule():

@@ -41,6 +41,7 @@ def architectures(config: ModelConfig) -> dict[str, Architecture]:
         "human_autoencoder": (human_features.WIDTH,),
         "camera_autoencoder": (CODECS[config.codec].width, human),
         "human_flow": (human, text, 0, text + _ACTION_CUES),
+        "action_reader": (text,),
         "camera_flow": (camera, text, human, cues.WIDTH + human),
         "reader": (),
     }

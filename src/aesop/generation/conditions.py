@@ -7,10 +7,13 @@ from typing import TypeVar
 import numpy as np
 
 from aesop.generation import cues
+from aesop.generation.action_plan import Step
 from aesop.generation.config import FlowConfig
+from aesop.generation.repertoire import Repertoire
 from aesop.geometry.arrays import Array, pad_rows
 
 _HUMAN_CUE_SCALE = 0.25  # the track's cues say most of what a camera needs, and should not be drowned
+_CLOCK_CUES = 2  # an action's last cues, its length and progress
 
 Row = TypeVar("Row")
 
@@ -48,12 +51,30 @@ def human_conditions(config: FlowConfig, tokens: Array, text: Sequence[Array], t
     steps = np.arange(tokens.max())
     given = {"valid": steps < tokens[:, None]} | (_text(text, told) if config.attends_text else {})
     if config.cued:
-        means = np.array([features[1:-1].mean(axis=0, dtype=np.float32) for features in text])  # of the words alone
-        means /= means.std(axis=1, keepdims=True)
-        whole = np.column_stack([means * told[:, None], told, 2 * np.log(tokens / 14)]).astype(np.float32)
-        progress = (3 * (steps + 0.5) / tokens[:, None] - 1.5).astype(np.float32)
-        given["cues"] = np.concatenate([whole[:, None].repeat(len(steps), axis=1), progress[..., None]], axis=-1)
+        given["cues"] = pad_rows([_caption_cues(*each) for each in zip(text, tokens, strict=True)])[0]
+        given["cues"][~told, :, :-_CLOCK_CUES] = 0
     return given
+
+
+def timeline_cues(steps: Sequence[Step], repertoire: Repertoire, text: Sequence[Array]) -> Array:
+    """(N, W + 3) cues, from the features of each step's words. A lasting action is the same throughout."""
+    cued = [_caption_cues(features, step.tokens) for step, features in zip(steps, text, strict=True)]
+    for step, each in zip(steps, cued, strict=True):
+        each[:, -_CLOCK_CUES:] *= repertoire[step.action.name].kind != "lasting"
+    return np.concatenate(cued)
+
+
+def timeline_conditions(timelines: Sequence[Array], told: Array) -> dict[str, Array]:
+    padded, valid = pad_rows(timelines)
+    padded[~told] = 0
+    return {"valid": valid, "cues": padded}
+
+
+def _caption_cues(features: Array, tokens: int) -> Array:
+    """(tokens, W + 3): the mean feature of the words, a one to say that there are words, the length, and progress."""
+    mean = features[1:-1].mean(axis=0, dtype=np.float32)
+    whole = np.tile(np.append(mean / mean.std(), [1, 2 * np.log(tokens / 14)]), (tokens, 1))
+    return np.column_stack([whole, 3 * (np.arange(tokens) + 0.5) / tokens - 1.5]).astype(np.float32)
 
 
 def _text(text: Sequence[Array], told: Array) -> dict[str, Array]:

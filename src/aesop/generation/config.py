@@ -48,6 +48,15 @@ class ReaderConfig:
 
 
 @dataclass(frozen=True)
+class ActionReaderConfig:
+    width: int = 128
+    layers: int = 3
+    heads: int = 4
+    most_actions: int = 80  # in a repertoire
+    dropout: float = 0.15
+
+
+@dataclass(frozen=True)
 class SamplerConfig:
     steps: int
     guidance: float
@@ -68,6 +77,7 @@ class ModelConfig:
     shake_gain: float = 1.0  # a small flow in few steps makes less shake than it was shown
     text_encoder: str = MINILM  # as `load_encoder` takes it
     text_width: int = 384
+    action_reader: ActionReaderConfig | None = None  # used where the data gave the model a repertoire
 
     @property
     def stride(self) -> int:

@@ -11,6 +11,7 @@ from aesop.generation.architecture import SHIPPED, architectures
 from aesop.generation.codecs import CODECS
 from aesop.generation.config import read_config
 from aesop.generation.labels import ShotLabels
+from aesop.generation.repertoire import Repertoire, read_repertoire
 from aesop.geometry.arrays import Array
 from aesop.spec.text.claims import labels_from_logits
 from aesop.spec.text.encoder import Encoder, is_minilm, load_minilm
@@ -49,6 +50,11 @@ class Networks:
         if encoder.width != self.config.text_width:
             raise AesopError(f"{encoder.name} is not the text encoder that {self.folder} was trained with")
         return encoder
+
+    @property
+    def repertoire(self) -> Repertoire | None:
+        """The actions that the model's actors know by name, if it has an action reader."""
+        return self._once("repertoire", lambda: read_repertoire(self.folder))
 
     def text_features(self, texts: Sequence[str]) -> list[Array]:
         """(L, W) features of each text. The encoder runs only on those that are neither recent nor in `known_text`."""

@@ -47,8 +47,8 @@ def measure(motion: Motion) -> tuple[set[str], list[Deed]]:
     """The facts of a window, and its deeds in the order in which they begin."""
     frames, body = action_frames(motion), Kinematics(motion)
     actions = shown(frames)
-    deeds = [_deed(action, flags, body) for action, flags in frames.items() if action in actions]
-    return actions | _loose_facts(body), sorted(deeds, key=lambda deed: deed.frames.argmax())
+    deeds = [deed(action, flags, body) for action, flags in frames.items() if action in actions]
+    return actions | _loose_facts(body), sorted(deeds, key=lambda each: each.frames.argmax())
 
 
 def _loose_facts(body: Kinematics) -> set[str]:
@@ -76,7 +76,8 @@ def _side(leftness: float) -> str:
     return "left" if leftness > 0 else "right"
 
 
-def _deed(action: str, flags: Array, body: Kinematics) -> Deed:
+def deed(action: str, flags: Array, body: Kinematics) -> Deed:
+    """One action, over the frames in `flags`."""
     keys, leftness = [action], 0.0
     if action in _PACES:
         keys, leftness = _gait(action, flags, body)

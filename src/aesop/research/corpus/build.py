@@ -117,6 +117,7 @@ def _pieces(clip: Clip, root: Path, shots: float, shakes: Shakes, looks: Sequenc
             gait = stitch_gait(motion, rng.uniform(*_STITCHED_SECONDS), turn)
             for each in (motion, gait) if gait else (motion,):
                 about = {"file": clip.file, "split": clip.split, "start": start, "mirrored": mirrored}
+                about |= {"label": clip.label, "topic": clip.topic}
                 count = shots * (each.seconds / _TYPICAL_SECONDS) ** 0.6
                 filmed = [(setup, pack_camera(made)) for setup, made in film(each.positions, count, shakes, rng, looks)]
                 actions = _actions(each, clip, None if each is gait else start, mirrored, seed)

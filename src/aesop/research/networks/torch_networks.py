@@ -13,9 +13,10 @@ from torch import Tensor, nn
 
 from aesop.errors import AesopError
 from aesop.generation.architecture import SHIPPED
-from aesop.generation.config import AutoencoderConfig, FlowConfig, ReaderConfig
+from aesop.generation.config import ActionReaderConfig, AutoencoderConfig, FlowConfig, ReaderConfig
 from aesop.generation.networks import Networks
 from aesop.geometry.arrays import Array
+from aesop.research.networks.action_reader import ActionReader
 from aesop.research.networks.autoencoder import Autoencoder
 from aesop.research.networks.flow import Flow
 from aesop.research.networks.reader import PromptReader
@@ -27,6 +28,7 @@ from aesop.storage.graphs import Graph, single_precision
 _MODULES: dict[type, Callable[..., nn.Module]] = {
     AutoencoderConfig: Autoencoder,
     FlowConfig: Flow,
+    ActionReaderConfig: ActionReader,
     ReaderConfig: PromptReader,
 }
 

@@ -4,7 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from aesop.generation.config import AutoencoderConfig, FlowConfig, ModelConfig, ReaderConfig, SamplerConfig
+from aesop.generation.config import (
+    ActionReaderConfig,
+    AutoencoderConfig,
+    FlowConfig,
+    ModelConfig,
+    ReaderConfig,
+    SamplerConfig,
+)
 from aesop.research.pairs.rules import COMPACT_RULES, PairRules
 from aesop.research.training.reader import READER_CAPTIONS, READER_SCHEDULE
 from aesop.research.training.schedule import Schedule
@@ -42,6 +49,8 @@ class Preset:
     pairs: PairRules
     reader: Schedule | None = None
     reader_captions: int = 0
+    timelines: Schedule | None = None  # the human flow's second training, on chains of actions
+    action_reader: Schedule | None = None
     buckets: int = 1  # of similar length, that batches are drawn from
     autoencoder_thinning: int = 1  # the camera autoencoder learns from every nth shot
     house: Phase | None = None  # fine-tuning: the one phase that runs, on another model's networks
@@ -105,6 +114,7 @@ def _compact() -> Preset:
             reader=ReaderConfig(),
             codec="rig",
             shake_gain=1.5,
+            action_reader=ActionReaderConfig(),
         ),
         human_autoencoder=Schedule(500, 16, 2e-3, 30, "linear", weight_decay=0),
         camera_autoencoder=Schedule(400, 16, 1e-3, 30, "linear", weight_decay=0),
@@ -121,6 +131,8 @@ def _compact() -> Preset:
         pairs=COMPACT_RULES,
         reader=READER_SCHEDULE,
         reader_captions=READER_CAPTIONS,
+        timelines=short(2200, 96, 2e-3, 0.3),
+        action_reader=Schedule(2000, 64, 3e-3, 50, "linear", weight_decay=0.1, muon=True),
         buckets=8,
         autoencoder_thinning=12,
     )
@@ -141,6 +153,8 @@ def _tiny() -> Preset:
         ipa=Phase(few, "dpa", ((0, 1),), ((0, 1),), ((0, 1),)),
         reader=few,
         reader_captions=200,
+        timelines=few,
+        action_reader=few,
         autoencoder_thinning=1,
     )
 

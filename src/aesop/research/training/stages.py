@@ -5,6 +5,7 @@ from functools import partial
 
 from aesop.errors import AesopError
 from aesop.research.networks.export import export_networks
+from aesop.research.training.actions import inherit_actions, train_actions
 from aesop.research.training.autoencoders import train_camera_autoencoder, train_human_autoencoder
 from aesop.research.training.camera_flow import CameraTraining
 from aesop.research.training.human_flow import train_human_flow
@@ -24,6 +25,7 @@ def train(run: Run, only: Collection[str] = ()) -> None:
         "camera_autoencoder": partial(train_camera_autoencoder, run),
         "reader": partial(_train_reader, run),
         "human_flow": partial(train_human_flow, run),
+        "action_reader": partial(train_actions, run),
     } | {name: partial(camera.train, name, getattr(run.preset, name)) for name in phases}
     if unknown := set(only) - stages.keys():
         raise AesopError(f"there is no stage {min(unknown)!r}; the stages are {', '.join(stages)}")
@@ -47,6 +49,7 @@ def _inherit(run: Run) -> None:
         for name in ("human_autoencoder", "camera_autoencoder", "human_flow", "reader"):
             if name != "reader" or run.preset.model.reader:
                 run.copy(run.recipe.start_folder / f"{name}.safetensors", name)
+        inherit_actions(run)
         run.copy(run.recipe.start_folder / "camera_flow.safetensors", "phases/start")
 
 
