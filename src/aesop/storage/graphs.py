@@ -63,6 +63,8 @@ def open_graph(path: Path, weights: Path) -> OnnxGraph:
     try:
         names, arrays = json.loads(path.with_name(WEIGHT_NAMES).read_bytes())[path.stem], load_file(weights)
         values, options = [onnxruntime.OrtValue.ortvalue_from_numpy(arrays[name]) for name in names], session_options()
+        # Further fusions take longer to find than they save.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.add_external_initializers(names, values)
         session = open_session(path, options)
     except (SafetensorError, ValueError, KeyError, AesopError) as error:
