@@ -10,7 +10,7 @@ from aesop.storage.versions import Document, StoredFormat
 
 SHIFT = 5.0  # of the paper's noise levels
 
-Settings = TypeVar("Settings")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def _from_plain(kind: Any, value: Any) -> Any:
     return kind(**{name: _from_plain(kinds[name], each) for name, each in value.items()})
 
 
-def settings_in(path: Path, kind: type[Settings], plain: object) -> Settings:
+def settings_in(path: Path, kind: type[T], plain: object) -> T:
     try:
         return _from_plain(kind, dict(plain))  # type: ignore[call-overload]
     except (ValueError, KeyError, TypeError, AttributeError) as error:

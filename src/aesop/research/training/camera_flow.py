@@ -15,7 +15,7 @@ from aesop.research.training.batches import Batches
 from aesop.research.training.examples import Examples
 from aesop.research.training.flow_matching import TEXT_DROPOUT, flow_loss, own_noise
 from aesop.research.training.pairing import pairs_of
-from aesop.research.training.presets import Phase
+from aesop.research.training.presets import TrainingPhase
 from aesop.research.training.processes import own_rows
 from aesop.research.training.run import Run
 
@@ -40,7 +40,7 @@ class CameraTraining:
     def members(self) -> Examples:
         return Examples(self.run, "pair-members", self.pairs.setups, self.pairs.camera)
 
-    def train(self, name: str, phase: Phase) -> None:
+    def train(self, name: str, phase: TrainingPhase) -> None:
         """Train one phase, from the weights of the phase that it continues, into `phases/NAME`."""
         run, networks, buckets = self.run, self.run.networks, self.run.preset.buckets
         flow = run.untrained("camera_flow")

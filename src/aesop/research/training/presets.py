@@ -21,7 +21,7 @@ Knots = tuple[tuple[int, int], ...]  # (step, pairs in a batch), joined by strai
 
 
 @dataclass(frozen=True)
-class Phase:
+class TrainingPhase:
     """One phase of the camera flow's training, with how many pairs of each kind a batch holds."""
 
     schedule: Schedule
@@ -43,9 +43,9 @@ class Preset:
     human_autoencoder: Schedule
     camera_autoencoder: Schedule
     human_flow: Schedule
-    base: Phase
-    dpa: Phase
-    ipa: Phase
+    base: TrainingPhase
+    dpa: TrainingPhase
+    ipa: TrainingPhase
     pairs: PairRules
     reader: Schedule | None = None
     reader_captions: int = 0
@@ -53,10 +53,10 @@ class Preset:
     action_reader: Schedule | None = None
     buckets: int = 1  # of similar length, that batches are drawn from
     autoencoder_thinning: int = 1  # the camera autoencoder learns from every nth shot
-    house: Phase | None = None  # fine-tuning: the one phase that runs, on another model's networks
+    house: TrainingPhase | None = None  # fine-tuning: the one phase that runs, on another model's networks
 
     @property
-    def matched(self) -> Phase:
+    def matched(self) -> TrainingPhase:
         return replace(self.dpa, ordinary=True)
 
 
@@ -79,9 +79,11 @@ def _paper() -> Preset:
         human_autoencoder=autoencoder,
         camera_autoencoder=autoencoder,
         human_flow=Schedule(105_000, 128, 2e-4, 2000, "drop", 80_000, 0.1, ema=0.9999),
-        base=Phase(Schedule(105_000, 128, 1e-4, ema=0.9999)),
-        dpa=Phase(continuation, "base", ((0, 0), (2000, 5), (19_999, 5), (20_000, 2), (29_999, 2), (30_000, 1))),
-        ipa=Phase(
+        base=TrainingPhase(Schedule(105_000, 128, 1e-4, ema=0.9999)),
+        dpa=TrainingPhase(
+            continuation, "base", ((0, 0), (2000, 5), (19_999, 5), (20_000, 2), (29_999, 2), (30_000, 1))
+        ),
+        ipa=TrainingPhase(
             replace(continuation, steps=15_000, intensity_lr=1e-4),
             "dpa",
             direction=((0, 2),),
@@ -119,9 +121,9 @@ def _compact() -> Preset:
         human_autoencoder=Schedule(500, 16, 2e-3, 30, "linear", weight_decay=0),
         camera_autoencoder=Schedule(400, 16, 1e-3, 30, "linear", weight_decay=0),
         human_flow=short(4800, 96, 3e-3, 0.4),
-        base=Phase(short(3000, 96, 3e-3, 0.4, 0.15)),
-        dpa=Phase(short(250, 96, 6e-4, 0.3, 0.3), "base", ((0, 0), (40, 10))),
-        ipa=Phase(
+        base=TrainingPhase(short(3000, 96, 3e-3, 0.4, 0.15)),
+        dpa=TrainingPhase(short(250, 96, 6e-4, 0.3, 0.3), "base", ((0, 0), (40, 10))),
+        ipa=TrainingPhase(
             replace(short(2400, 96, 1.5e-3, 0.15, 0.01), intensity_lr=3e-3),
             "dpa",
             direction=((0, 1),),
@@ -148,9 +150,9 @@ def _tiny() -> Preset:
         human_autoencoder=replace(few, lr=1e-4),
         camera_autoencoder=replace(few, lr=1e-4),
         human_flow=few,
-        base=Phase(few),
-        dpa=Phase(few, "base", ((0, 2),)),
-        ipa=Phase(few, "dpa", ((0, 1),), ((0, 1),), ((0, 1),)),
+        base=TrainingPhase(few),
+        dpa=TrainingPhase(few, "base", ((0, 2),)),
+        ipa=TrainingPhase(few, "dpa", ((0, 1),), ((0, 1),), ((0, 1),)),
         reader=few,
         reader_captions=200,
         timelines=few,
@@ -166,11 +168,11 @@ def tuning(model: ModelConfig) -> Preset:
     """A short continuation of `model`'s camera flow. Its pairs keep direction and intensity from fading."""
     if model.codec == "rig":
         preset, schedule = PRESETS["compact"], Schedule(300, 48, 4e-4, 20, "linear", 60, 0.02, ema=0.97, muon=True)
-        house = Phase(schedule, "start", ((0, 1),), ((0, 6),), ((0, 1),), filmed=0.15)
+        house = TrainingPhase(schedule, "start", ((0, 1),), ((0, 6),), ((0, 1),), filmed=0.15)
         rules = replace(preset.pairs, direction_pairs=100, active_sources=400, null_sources=100)
     else:
         preset = PRESETS["paper"]
         schedule = replace(preset.ipa.schedule, steps=2000, warmup=100, ema=0.995, intensity_lr=None)
-        house, rules = Phase(schedule, "start", ((0, 2),), ((0, 4),), ((0, 1),), filmed=0.15), preset.pairs
+        house, rules = TrainingPhase(schedule, "start", ((0, 2),), ((0, 4),), ((0, 1),), filmed=0.15), preset.pairs
     name = f"{model.name.removesuffix('-tuned')}-tuned"
     return replace(preset, model=replace(model, name=name), house=house, pairs=rules)

@@ -10,7 +10,7 @@ from aesop.generation.architecture import SHIPPED
 from aesop.generation.config import read_config
 from aesop.research.pairs.store import KINDS
 from aesop.research.text.loading import load_encoder
-from aesop.research.training.presets import PRESETS, Phase, Preset, tuning
+from aesop.research.training.presets import PRESETS, Preset, TrainingPhase, tuning
 from aesop.research.training.schedule import Schedule
 
 
@@ -36,7 +36,7 @@ class Recipe:
             preset = _with_encoder(preset, str(self.text_encoder))
         stages = {field.name: getattr(preset, field.name) for field in fields(preset)}
         changes: dict[str, Any] = {name: self._schedule(s) for name, s in stages.items() if isinstance(s, Schedule)}
-        changes |= {name: self._phase(each) for name, each in stages.items() if isinstance(each, Phase)}
+        changes |= {name: self._phase(each) for name, each in stages.items() if isinstance(each, TrainingPhase)}
         if reader := changes.get("reader"):
             changes["reader_captions"] = min(preset.reader_captions, reader.steps * reader.batch)
         return replace(preset, **changes)
@@ -47,7 +47,7 @@ class Recipe:
         warmup, decay_from = (math.ceil(at * steps / schedule.steps) for at in (schedule.warmup, schedule.decay_from))
         return replace(schedule, steps=steps, batch=self.batch or schedule.batch, warmup=warmup, decay_from=decay_from)
 
-    def _phase(self, phase: Phase) -> Phase:
+    def _phase(self, phase: TrainingPhase) -> TrainingPhase:
         """Pairs keep their share of a batch, and none of a kind that the phase has is rounded away."""
         old, new = phase.schedule, self._schedule(phase.schedule)
         knots: dict[str, Any] = {
