@@ -8,7 +8,8 @@ from PIL import Image
 
 import aesop
 from aesop.render.canvas import to_image
-from aesop.render.sheet import labelled, studio_for_stills
+from aesop.render.page import FINENESS, labelled
+from aesop.render.studio import Studio
 from aesop.render.viewport import Viewport
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -23,7 +24,7 @@ PAGE_WIDTH = 1280
 
 
 def stills(shot: aesop.Shot, frames: list[int]) -> np.ndarray:
-    studio = studio_for_stills(shot, STILL)
+    studio = Studio(shot, FINENESS)
     return np.hstack([studio.picture(Viewport.of(shot.camera, frame, STILL), frame) for frame in frames])
 
 

@@ -5,10 +5,12 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
-from aesop.render.captions import PAPER
-from aesop.render.contact import write_contact_sheet
+from aesop import write_contact_sheet
+from aesop.geometry.lens import field_of_view
+from aesop.render import contact
+from aesop.render.lettering import PAPER
 
-from ..exports.samples import wandering_shot
+from ..exports.samples import standing_shot, wandering_shot
 
 
 @pytest.mark.filterwarnings("error")
@@ -22,3 +24,12 @@ def test_each_take_has_its_stills_and_a_plan_view(tmp_path, count, aspect, frame
     assert len(pictures) == count * (min(frames, 4) + 1)
     assert all((picture[..., 0] - picture[..., 2] > 40).any() for picture in pictures), "the actor"
     assert sum((picture[..., 2] - picture[..., 0] > 150).any() for picture in pictures) == count * (frames > 1), "path"
+
+
+def test_lenses_are_labelled_on_the_given_sensor(tmp_path, monkeypatch):
+    labels = []
+    monkeypatch.setattr(contact, "labelled", lambda picture, _, lens: labels.append(lens) or picture)
+    shot = standing_shot((0, 1, 3), fov_y=field_of_view(50, 36, 16 / 9))
+    for sensor in (36, 18):
+        write_contact_sheet([shot], tmp_path / "takes.png", sensor=sensor)
+    assert labels == ["50 mm", "25 mm"]

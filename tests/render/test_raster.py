@@ -2,9 +2,11 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from aesop.geometry.set import Set
 from aesop.render.canvas import blank, channels
+from aesop.render.chunks import ChunkedSet
 from aesop.render.lines import draw_lines, soften_edges
-from aesop.render.raster import rasterise
+from aesop.render.raster import draw_numbered, draw_shaded
 from aesop.render.viewport import NEAR, Viewport
 
 VIEW = Viewport(np.zeros(3), np.eye(3), np.pi / 2, 48, 32)
@@ -12,11 +14,9 @@ VIEW = Viewport(np.zeros(3), np.eye(3), np.pi / 2, 48, 32)
 
 def drawn(vertices, triangles):
     """(H, W) inverse depth, and the number of the triangle seen."""
-    number, numbers = np.zeros((VIEW.height, VIEW.width), np.uint32), np.arange(len(triangles))
-    shades = np.full(len(vertices), 0.5)
-    inverse_depth, _ = rasterise(
-        number, VIEW.homogeneous(vertices), triangles, shades, numbers, numbers.astype(np.uint32)
-    )
+    number, inverse_depth, numbers = VIEW.zeros(np.uint32), VIEW.zeros(np.float32), np.arange(len(triangles))
+    points, shades = VIEW.homogeneous(vertices), np.full(len(vertices), 0.5, np.float32)
+    draw_shaded(number, inverse_depth, points, triangles, shades, numbers, numbers.astype(np.uint32))
     return inverse_depth, number
 
 
@@ -37,6 +37,28 @@ def test_triangles_all_round_the_camera_match_a_ray_caster(seed, size):
     wanted = np.array(list(ray_cast(corners)))
     np.testing.assert_allclose(inverse_depth, wanted.max(axis=0), rtol=1e-4, atol=1e-7)
     assert (number == wanted.argmax(axis=0)).all()
+
+
+@given(seed=st.integers(0, 10_000), size=st.sampled_from([0.04, 1.0, 30.0]))
+def test_a_sets_triangles_show_both_sides_as_a_ray_caster_finds_them(seed, size):
+    corners = size * np.random.default_rng(seed).normal(size=(12, 3, 3))
+    chunked = ChunkedSet(Set(corners.reshape(-1, 3), np.arange(36).reshape(-1, 3)))
+    numbers, inverse_depth = chunked.draw(VIEW, step=1)
+    ordered = chunked.vertices[chunked.triangles]
+    sides = np.stack([ordered, ordered[:, ::-1]], axis=1).reshape(-1, 3, 3)
+    wanted = np.array([np.zeros_like(inverse_depth), *ray_cast(sides)])
+    np.testing.assert_allclose(inverse_depth, wanted.max(axis=0), rtol=1e-3, atol=1e-6)
+    assert (numbers == wanted.argmax(axis=0)).all()
+
+
+@given(seed=st.integers(0, 10_000))
+def test_skipping_hidden_chunks_changes_no_pixel(seed):
+    rng = np.random.default_rng(seed)
+    corners = rng.normal(size=(2000, 1, 3)) * 4 + rng.normal(size=(2000, 3, 3)) * rng.lognormal(-2, 1, (2000, 1, 1))
+    scattered = Set(corners.reshape(-1, 3), np.arange(6000).reshape(-1, 3))
+    whole = VIEW.zeros(np.float32)
+    draw_numbered(VIEW.zeros(np.int32), whole, VIEW.homogeneous(scattered.vertices), scattered.triangles.copy(), 0, 0)
+    np.testing.assert_allclose(ChunkedSet(scattered).draw(VIEW, step=0)[1], whole, rtol=1e-5)
 
 
 def test_edges_through_pixel_centres_leave_no_cracks():

@@ -8,19 +8,13 @@ from PIL import Image
 from aesop.errors import AesopError
 from aesop.geometry.body import skeleton as sk
 from aesop.render.canvas import pack
+from aesop.render.depth import FARTHEST_GREY
 from aesop.render.openpose import COLOURS
-from aesop.render.passes import FARTHEST_GREY, depth_range
+from aesop.render.passes import depth_range
 from aesop.render.video import write_video
 
 from ..exports.samples import standing_shot, wandering_shot
-
-
-def saved(shot, path, **options):
-    """(T, H, W, 3) pictures and their rate."""
-    shot.save(path, **options)
-    with av.open(str(path)) as container:
-        frames = [frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)]
-        return np.array(frames).astype(int), float(container.streams.video[0].average_rate)
+from .shots import saved
 
 
 def at_joints(shot, pictures, joints):
@@ -53,8 +47,11 @@ def test_depth_is_inverse_depth_over_the_stated_range(tmp_path):
     near, far = depth_range(shot)
     share = (at_joints(shot, pictures, [sk.SPINE2])[:, 0, 0] - FARTHEST_GREY) / (255 - FARTHEST_GREY)
     chest = 0.11  # metres in front of the spine
-    np.testing.assert_allclose(1 / (1 / far + share * (1 / near - 1 / far)), [3 - chest, 6 - chest], atol=0.08)
-    assert pictures[:, 0, 0].max() < 4
+    np.testing.assert_allclose(1 / (1 / far + share * (1 / near - 1 / far)), [3 - chest, 6 - chest], rtol=0.02)
+    assert pictures[:, 0, pictures.shape[2] // 2].max() < 4, "the sky"
+    floor = 1 / (np.tan(0.35) * 119 / 120)  # metres to what the lowest row shows, from a lens 1 m up
+    wanted = np.interp(1 / floor, (1 / far, 1 / near), (FARTHEST_GREY, 255))
+    assert np.abs(pictures[:, -1, 0, 0] - wanted).max() < 4
 
 
 def test_the_pose_has_openposes_colours_on_the_proper_sides(tmp_path):
@@ -66,16 +63,16 @@ def test_the_pose_has_openposes_colours_on_the_proper_sides(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["view", "pose", "depth", "mask"])
-def test_a_chosen_frame_count_runs_from_the_first_frame_to_the_last(tmp_path, name):
-    shot, path = wandering_shot(frames=5), tmp_path / f"shot.{name}.mp4"
+def test_a_chosen_frame_count_runs_from_the_first_frame_to_the_last(tmp_path, sets, name):
+    shot, path = replace(wandering_shot(frames=5), set=sets.room(20, 20)), tmp_path / f"shot.{name}.mp4"
     every, _ = saved(shot, path, height=64)
     chosen, rate = saved(shot, path, height=64, frames=3)
     assert (len(every), rate) == (5, 15)
     assert np.abs(chosen - every[::2]).mean() < 1.5
 
 
-def test_an_actor_out_of_view_gives_black_passes(tmp_path):
-    for name in ("pose", "depth", "mask"):
+def test_an_actor_out_of_view_gives_a_black_pose_and_mask(tmp_path):
+    for name in ("pose", "mask"):
         assert saved(standing_shot((0, 1, -3)), tmp_path / f"{name}.mp4", height=64)[0].max() < 4
 
 

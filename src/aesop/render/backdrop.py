@@ -8,8 +8,9 @@ from aesop.render.compiled import compiled
 from aesop.render.props import TILE
 from aesop.render.viewport import Viewport
 
-PALETTE = pack(np.linspace((22, 27, 40), (226, 232, 240), 256))
+_COLOURS = np.linspace((22, 27, 40), (226, 232, 240), 256)
 _HAZE, _ZENITH, _FLOOR, _CHEQUER = np.array([186, 118, 214, 9], np.float32)
+PALETTE, HAZE_COLOUR = pack(_COLOURS), _COLOURS[int(_HAZE)]
 _LOWEST_EYE = 0.005  # metres above the floor; a camera below it still sees a floor
 # Single precision throughout lets the compiler work on twice as many pixels at once.
 _TINY, _QUARTER, _SKY_EASE, _ONE = np.array([1e-6, 0.25, 0.35, 1], np.float32)
@@ -18,8 +19,7 @@ _TINY, _QUARTER, _SKY_EASE, _ONE = np.array([1e-6, 0.25, 0.35, 1], np.float32)
 def backdrop_tones(view: Viewport, floor: float, visibility: float) -> Array:
     """(H, W) bytes. The floor is half lost in haze at a depth of `visibility` metres."""
     eye, period = float(max(view.position[1] - floor, _LOWEST_EYE)), 2 * TILE
-    # From the (x, y, 1) of a pixel's corner to the world direction, of depth one, through its centre.
-    rays = np.linalg.inv(view.projection) @ [[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]]
+    rays = view.rays
     ground = rays[::2] * (eye / period)
     shifts = view.position[::2, None] / period % 1 - 0.25
     stripes = np.hstack([ground, shifts, np.cross(ground, rays[1]) / 2]).astype(np.float32)

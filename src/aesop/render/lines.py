@@ -7,11 +7,9 @@ import numpy as np
 
 from aesop.geometry.arrays import Array
 from aesop.io.exports.mesh import Colour
-from aesop.render.canvas import pack
+from aesop.render.canvas import blended, pack
 from aesop.render.compiled import compiled
 from aesop.render.viewport import Viewport
-
-_ALTERNATE = 0x00FF00FF  # two channels at a time, each with a byte to grow into
 
 
 def draw_lines(
@@ -71,7 +69,5 @@ def _trace(source: Array, pixels: Array, columns: int, ends: Array, colour: int,
                     offset = centre - cell - 0.5
                     colour = source[first + stride * min(max(cell + (1 if offset > 0 else -1), 0), last)]
                     share = 0.5 - abs(offset)
-                before, new = source[first + stride * cell], max(int(256 * share), 0)
-                low = (before & _ALTERNATE) * (256 - new) + (colour & _ALTERNATE) * new
-                high = (before >> 8 & _ALTERNATE) * (256 - new) + (colour >> 8 & _ALTERNATE) * new
-                pixels[first + stride * cell] = low >> 8 & _ALTERNATE | high & ~_ALTERNATE
+                place = first + stride * cell
+                pixels[place] = blended(source[place], colour, max(int(256 * share), 0))

@@ -1,32 +1,41 @@
-"""The shot seen from straight above, with the world's +X to the right, so that takes can be compared."""
+"""The shot seen from straight above, with the world's +X to the right, so that takes and shots can be compared."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from aesop.geometry.arrays import Array
-from aesop.geometry.body import skeleton as sk
 from aesop.geometry.footage import Footage
 from aesop.geometry.rotations import about
+from aesop.render.lettering import ACCENT
 from aesop.render.lines import draw_lines, polyline
-from aesop.render.outside import ACCENT, GUIDE, camera_path, evenly, fitted
+from aesop.render.observer import evenly, fitted
+from aesop.render.outside import GUIDE, draw_walks
 from aesop.render.studio import Studio
 from aesop.render.viewport import Viewport
 
 _DOWN = about(0, -np.pi / 2)
-_FOV_Y = np.radians(30)
+_FOV_Y = np.radians(16)
 _WEDGE_PIXELS = 22
-_ACTOR_POINTS = 60
+_PATH_POINTS = 120
+_SURROUNDINGS = 0.7  # metres about the action that are shown of a set
 
 
 def plan_picture(shot: Footage, studio: Studio, frames: Sequence[int], size: tuple[int, int]) -> Array:
-    """Both paths, and a wedge as wide as the lens at each of `frames`. The actor and the bold wedge are the last's."""
-    joints, path = shot.actor.positions[evenly(len(shot.actor), _ACTOR_POINTS)], studio.on_floor(camera_path(shot)[0])
-    held = np.concatenate([joints.reshape(-1, 3), path.reshape(-1, 3), studio.on_floor(shot.camera.position[frames])])
+    """The paths from the first of `frames` to the last, and a wedge as wide as the lens at each.
+
+    The actors and the bold wedge are the last's.
+    """
+    span = frames[0] + evenly(frames[-1] - frames[0] + 1, _PATH_POINTS)
+    path = studio.on_floor(camera_path(shot, span))
+    joints = [actor.positions[span].reshape(-1, 3) for actor in shot.actors]
+    held = np.concatenate([*joints, path.reshape(-1, 3), studio.on_floor(shot.camera.position[frames])])
+    if shot.set:
+        held = held[:, None] + _SURROUNDINGS * np.array([(1, 0, 1), (-1, 0, -1)])
     view = Viewport(fitted(held, _DOWN, _FOV_Y, size[0] / size[1])[0], _DOWN, _FOV_Y, *size)
-    canvas = studio.ground(view, frames[-1])
-    draw_lines(canvas, view, polyline(studio.on_floor(joints[:, sk.PELVIS])), GUIDE, 1.5, 0.5)
-    studio.solid.paint(canvas, view, studio.rig.skinning(frames[-1]), studio.sun)
+    canvas, set_inverse_depth = studio.ground(view, frames[-1])
+    draw_walks(canvas, view, studio, span, 1.5)
+    studio.show_actors(canvas, set_inverse_depth, view, frames[-1])
 
     camera = shot.camera[np.array(frames)]
     half_angle = np.arctan(np.tan(camera.fov_y / 2) * shot.aspect)
@@ -39,3 +48,10 @@ def plan_picture(shot: Footage, studio: Studio, frames: Sequence[int], size: tup
     draw_lines(canvas, view, path, ACCENT, 3.0)
     draw_lines(canvas, view, polyline(wedges[-1]), GUIDE, 1.8)
     return canvas
+
+
+def camera_path(shot: Footage, frames: Array) -> Array:
+    """The camera's path through rising `frames`, as (N, 2, 3) segments that run up to each cut and never across."""
+    cuts = np.array([cut for cut in shot.cuts if frames[0] < cut <= frames[-1]], int)
+    frames = np.unique(np.concatenate([frames, cuts - 1, cuts]))
+    return polyline(shot.camera.position[frames])[~np.isin(frames[1:], cuts)]

@@ -1,4 +1,4 @@
-"""What the pictures and the viewer show besides the actor."""
+"""What the pictures and the viewer show besides the actors and the set."""
 
 import numpy as np
 
@@ -7,6 +7,7 @@ from aesop.geometry.rotations import about
 from aesop.io.exports.mesh import Mesh, azimuths, loft, rounded
 
 TILE = 0.5  # metres along a square of the floor
+FLOOR_HEIGHT = 0.12  # metres above the actors' floor, up to which a set's surfaces are its own floor
 
 
 def camera_prop(size: float) -> Mesh:

@@ -1,12 +1,14 @@
-"""The actor's soft shadow on the floor."""
+"""An actor's soft shadow on the floor."""
 
 import numpy as np
 
 from aesop.geometry.arrays import Array
 from aesop.geometry.body import skeleton as sk
 from aesop.io.exports.armature import Armature
+from aesop.render.canvas import blended, pack
 from aesop.render.compiled import compiled
 from aesop.render.lines import polyline
+from aesop.render.props import FLOOR_HEIGHT
 from aesop.render.viewport import Viewport
 
 # Bones as chains of blobs: the two joints, the radius in metres, and how many blobs.
@@ -27,6 +29,7 @@ _TEXELS, _BAND = 160, 8
 _PENUMBRA = 0.025  # metres of blur for each metre above the floor
 _CONTACT_HEIGHT = 0.12  # metres over which the dark patch under a limb fades as it lifts
 _DARKEST = 0.55  # share of the floor's tone that the deepest shadow takes
+_COLOUR = int(pack((22, 27, 40)))
 _MAX_SAMPLES = 30_000  # a shadow that fills more pixels is soft enough to be interpolated from fewer
 _MAX_STRIDE = 8  # pixels along a row between samples
 
@@ -34,12 +37,12 @@ _MAX_STRIDE = 8  # pixels along a row between samples
 class Shadow:
     """One frame's shadow, as a picture of the floor that any view can look at."""
 
-    def __init__(self, rig: Armature, frame: int, floor: float, sun: Array) -> None:
-        centres, radii = _blobs(rig, frame)
+    def __init__(self, armature: Armature, frame: int, floor: float, sun: Array) -> None:
+        centres, radii = _blobs(armature, frame)
         heights = np.maximum(centres[:, 1] - floor, 0)
         below = centres[:, ::2]
         cast = below - heights[:, None] * sun[::2] / sun[1]
-        contact = np.exp(-np.maximum(heights - radii, 0) / (_CONTACT_HEIGHT * rig.scale))
+        contact = np.exp(-np.maximum(heights - radii, 0) / (_CONTACT_HEIGHT * armature.scale))
         blur = np.hypot(0.62 * radii, _PENUMBRA * heights)
         spots, sigmas = np.concatenate([cast, below]), np.concatenate([blur, 0.8 * radii + 0.3 * heights])
         strengths = np.concatenate([0.6 * (0.62 * radii / blur) ** 1.5, 0.4 * contact])
@@ -59,8 +62,9 @@ class Shadow:
         self._origin = np.array([low[0], floor, low[1]])
         self._texel_axes = np.array([[texel[0], 0, 0], [0, 0, texel[1]]])
 
-    def darken(self, tones: Array, view: Viewport) -> None:
-        if view.position[1] <= self._origin[1]:
+    def darken(self, canvas: Array, set_inverse_depth: Array, view: Viewport) -> None:
+        eye = view.position[1] - self._origin[1]
+        if eye <= 0:
             return
         box = self._box(view)
         if box is None:
@@ -68,7 +72,8 @@ class Shadow:
         left, top, right, bottom = box
         stride = int(np.ceil((right - left) * (bottom - top) / _MAX_SAMPLES))
         texel_to_pixel = np.column_stack([view.projection @ self._texel_axes.T, view.homogeneous(self._origin)])
-        _darken(tones, self._darkness, np.linalg.inv(texel_to_pixel), box, min(stride, _MAX_STRIDE))
+        to_texel, slack = np.linalg.inv(texel_to_pixel), eye / max(eye - FLOOR_HEIGHT, eye / 2)
+        _darken(canvas, set_inverse_depth, slack, self._darkness, to_texel, box, min(stride, _MAX_STRIDE))
 
     def _box(self, view: Viewport) -> tuple[int, int, int, int] | None:
         """Left, top, right and bottom of the pixels that can see the shadow."""
@@ -84,8 +89,13 @@ class Shadow:
 
 
 @compiled
-def _darken(tones: Array, darkness: Array, to_texel: Array, box: tuple[int, int, int, int], stride: int) -> None:
-    """Take from `tones` the 256ths that `darkness` holds, looked up at every `stride`th pixel of a row."""
+def _darken(
+    canvas: Array, set_inverse_depth: Array, slack: float, darkness: Array, to_texel: Array, box: tuple, stride: int
+) -> None:
+    """Shade by the 256ths that `darkness` holds, looked up at every `stride`th pixel of a row.
+
+    A part of the set that is over `slack` times as near as the floor is left alone.
+    """
     left, top, right, bottom = box
     for y in range(top, bottom):
         before = 0.0
@@ -103,17 +113,18 @@ def _darken(tones: Array, darkness: Array, to_texel: Array, box: tuple[int, int,
             if x > left and before + here > 1:
                 rise = (here - before) / stride
                 for column in range(max(x - stride, 0), min(x, right)):
-                    tones[y, column] -= tones[y, column] * int(before) >> 8
+                    if set_inverse_depth[y, column] <= slack * inverse_depth:
+                        canvas[y, column] = blended(canvas[y, column], _COLOUR, int(before))
                     before += rise
             before = here
 
 
-def _blobs(rig: Armature, frame: int) -> tuple[Array, Array]:
+def _blobs(armature: Armature, frame: int) -> tuple[Array, Array]:
     """(N, 3) centres and (N,) radii."""
-    positions, rotations = rig.positions[frame], rig.rotations[frame]
+    positions, rotations = armature.positions[frame], armature.rotations[frame]
     along_bones = _BONE_WEIGHTS @ positions
-    riding = positions[_RIDER_JOINTS] + rig.scale * (rotations[_RIDER_JOINTS] @ _RIDER_OFFSETS[..., None])[..., 0]
-    return np.concatenate([along_bones, riding]), rig.scale * _RADII
+    riding = positions[_RIDER_JOINTS] + armature.scale * (rotations[_RIDER_JOINTS] @ _RIDER_OFFSETS[..., None])[..., 0]
+    return np.concatenate([along_bones, riding]), armature.scale * _RADII
 
 
 _BONE_WEIGHTS = np.concatenate([np.linspace(np.eye(22)[a], np.eye(22)[b], n, endpoint=False) for a, b, _, n in _BONES])

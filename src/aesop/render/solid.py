@@ -9,7 +9,7 @@ from aesop.io.exports.mesh import Colour, Mesh
 from aesop.render.canvas import pack
 from aesop.render.compiled import compiled
 from aesop.render.lines import soften_edges
-from aesop.render.raster import rasterise
+from aesop.render.raster import draw_shaded
 from aesop.render.viewport import Viewport
 
 _LEVELS = 256  # shades of each colour
@@ -19,36 +19,32 @@ _FILL_FROM = unit(np.array([-0.45, 0.15, 1.0]))  # in the camera's axes, so that
 
 class Solid:
     def __init__(self, mesh: Mesh, colours: Iterable[Colour]) -> None:
-        self._triangles, self._bases = mesh.triangles, mesh.materials * _LEVELS
+        self.triangles, self._bases = mesh.triangles, mesh.materials * _LEVELS
         self._outline_vertices, self._outline_faces = _edges(mesh.triangles)
         self._is_seam = np.not_equal(*mesh.materials[self._outline_faces])
         self._vertices, self._normals, self._influences = mesh.vertices, mesh.normals, mesh.influences()
         light = np.linspace(0, 1, _LEVELS)[:, None]
         self._palette = pack(np.concatenate([(_SHADOW_TINT + (1.08 - _SHADOW_TINT) * light) * c for c in colours]))
 
-    def inverse_depth(self, view: Viewport, skinning: Array) -> Array:
-        """As `rasterise` gives it, in the pose of (J, 3, 4) `skinning`."""
-        points, shades = self._posed(view, skinning, view.matrix[:, 2])
-        unseen = np.empty((view.height, view.width), np.uint32)
-        return rasterise(unseen, points, self._triangles, shades, self._bases, self._palette)[0]
+    def points(self, view: Viewport, skinning: Array) -> Array:
+        """(V, 3) homogeneous points, in the pose of (J, 3, 4) `skinning`."""
+        return self._skinned(self._vertices, view.projection @ (skinning - view.position[:, None] * (0, 0, 0, 1)))
 
-    def paint(self, canvas: Array, view: Viewport, skinning: Array, sun: Array) -> None:
-        """Draw over `canvas`, lit from the world direction `sun`."""
-        points, shades = self._posed(view, skinning, sun)
-        _, front = rasterise(canvas, points, self._triangles, shades, self._bases, self._palette)
+    def paint(self, canvas: Array, inverse_depth: Array, view: Viewport, skinning: Array, sun: Array) -> None:
+        """Draw over `canvas` wherever it is nearer than `inverse_depth`, lit from the world direction `sun`."""
+        points, shades = self.points(view, skinning), self._shades(view, skinning, sun)
+        front = draw_shaded(canvas, inverse_depth, points, self.triangles, shades, self._bases, self._palette)
         # The last stands for the missing face beside an open edge.
         one, other = np.append(front, False).take(self._outline_faces)
         outline = self._outline_vertices.take(np.flatnonzero((one != other) | (one & self._is_seam)), axis=0)
         soften_edges(canvas, view, points.take(outline, axis=0))
 
-    def _posed(self, view: Viewport, skinning: Array, sun: Array) -> tuple[Array, Array]:
-        """(V, 3) homogeneous points and their (V,) shades."""
+    def _shades(self, view: Viewport, skinning: Array, sun: Array) -> Array:
         lights = np.array([sun, view.matrix @ _FILL_FROM, view.matrix[:, 2], (0, 1, 0)])
-        to_pixels = view.projection @ (skinning - view.position[:, None] * (0, 0, 0, 1))
         key, fill, facing, up = self._skinned(self._normals, lights @ skinning * (1, 1, 1, 0)).T.astype(np.float32, "C")
         rim = 1 - np.abs(facing)
         light = 0.17 + 0.07 * up + 0.50 * _soft(key) + 0.30 * _soft(fill) + 0.10 * rim * rim * rim
-        return self._skinned(self._vertices, to_pixels), np.clip(light * _LEVELS, 1, _LEVELS - 2)
+        return np.clip(light * _LEVELS, 1, _LEVELS - 2)
 
     def _skinned(self, points: Array, transforms: Array) -> Array:
         """(V, 3) points under the blend of their joints' (J, R, 4) transforms, as (V, R)."""

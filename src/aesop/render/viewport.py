@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from aesop.geometry.arrays import Array
+from aesop.geometry.arrays import Array, unit
 from aesop.geometry.camera import Camera
 from aesop.io.exports.scene import CLIP_RANGE
 from aesop.render.compiled import compiled
@@ -45,15 +45,53 @@ class Viewport:
         focal = self.height / 2 / np.tan(self.fov_y / 2)
         return np.array([[focal, 0, -self.width / 2], [0, -focal, -self.height / 2], [0, 0, -1]]) @ self.matrix.T
 
+    @cached_property
+    def transform(self) -> tuple[float, ...]:
+        """The position and then the projection's rows, as `project` takes them."""
+        return tuple(np.append(self.position, self.projection).tolist())
+
+    @cached_property
+    def rays(self) -> Array:
+        """(3, 3) from a pixel's column, row and 1 to the world direction, of depth one, through its centre."""
+        return np.linalg.inv(self.projection) @ [[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]]
+
+    def zeros(self, kind: type) -> Array:
+        return np.zeros((self.height, self.width), kind)
+
     def homogeneous(self, points: Array) -> Array:
         """(..., 3) world points to (x · depth, y · depth, depth)."""
-        return ((points - self.position).reshape(-1, 3) @ self.projection.T).reshape(points.shape)
+        flat = np.ascontiguousarray(points, float).reshape(-1, 3)
+        flat.flags.writeable = False  # as a set's are, so that one compiled form serves
+        return _projected(flat, self.transform).reshape(points.shape)
+
+    def may_see(self, points: Array, margin: float) -> bool:
+        """False if (N, 3) points all lie more than `margin` metres outside one of the picture's four sides."""
+        sides = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, self.width), (0, -1, self.height)]) @ self.projection
+        return bool((((points - self.position) @ unit(sides).T).max(axis=0) > -margin).all())
 
     def clip(self, segments: Array, margin: float = 0.0) -> tuple[Array, Array]:
         """The (M, 2, 2) pixel ends of what is in view of (N, 2, 3) homogeneous segments, and which (M,) those are."""
         ends, kept = np.empty((len(segments), 2, 2)), np.empty(len(segments), np.int64)
         count = _clip(np.ascontiguousarray(segments, float), self.width, self.height, float(margin), ends, kept)
         return ends[:count], kept[:count]
+
+
+@compiled
+def project(result: Array, place: int, points: Array, index: int, transform: tuple) -> None:
+    """Put one of the world `points` into `result` as a homogeneous point."""
+    x, y, z = points[index, 0] - transform[0], points[index, 1] - transform[1], points[index, 2] - transform[2]
+    result[place, 0] = transform[3] * x + transform[4] * y + transform[5] * z
+    result[place, 1] = transform[6] * x + transform[7] * y + transform[8] * z
+    result[place, 2] = transform[9] * x + transform[10] * y + transform[11] * z
+
+
+@compiled
+def _projected(points: Array, transform: tuple) -> Array:
+    """A product that wakes none of BLAS's threads, which would spin on the cores that draw and encode."""
+    result = np.empty(points.shape)
+    for index in range(len(points)):
+        project(result, index, points, index, transform)
+    return result
 
 
 @compiled

@@ -86,11 +86,11 @@ def actor_colours(index: int) -> dict[str, Colour]:
     return COLOURS | dict(zip(COLOURS, own, strict=False))
 
 
-def mannequin(rig: Armature, detail: int = 2) -> Mesh:
-    """The figure in the rig's bind pose. The number of triangles grows with the square of `detail`."""
-    builder = _Builder(rig.bind / rig.scale, detail)
+def mannequin(armature: Armature, detail: int = 2) -> Mesh:
+    """The figure in the armature's bind pose. The number of triangles grows with the square of `detail`."""
+    builder = _Builder(armature.bind / armature.scale, detail)
     parts = [*builder.head(), *builder.torso(), *builder.side(1), *builder.side(-1)]
-    return Mesh.join([Mesh.from_rings(rings * rig.scale, weights, material) for rings, weights, material in parts])
+    return Mesh.join([Mesh.from_rings(rings * armature.scale, weights, material) for rings, weights, material in parts])
 
 
 _Part = tuple[Array, Array, int | Array]  # rings, weights and material

@@ -36,6 +36,7 @@ class Mesh:
             if np.ptp(rings[end], axis=0).max() < 1e-9:
                 index[end] = index[end, 0]
         kept, index = np.unique(index, return_inverse=True)
+        index = index.reshape(rings.shape[:2])  # NumPy 1 flattens it
         beside = np.roll(index, -1, axis=1)
         quads = np.stack([index[:-1], beside[:-1], beside[1:], index[:-1], beside[1:], index[1:]], axis=-1)
         triangles = quads.reshape(-1, 3)
