@@ -221,7 +221,8 @@ def bvh_text(rig, unit=1.0, up="y", positions="moving", order="ZXY"):
             write(child)
         lines.append("}")
 
-    write(0)
+    for root in (index for index, joint in enumerate(joints) if joint[1] < 0):
+        write(root)
     rows = [" ".join(f"{value:.6f}" for value in row) for row in np.hstack(columns)]
     return "\n".join([*lines, "MOTION", f"Frames: {rig.frames}", f"Frame Time: {1 / rig.fps:.7f}", *rows, ""])
 

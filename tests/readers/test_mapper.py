@@ -161,3 +161,24 @@ def test_bare_points_in_any_order_are_joined_up(shuffled):
     names = np.random.default_rng(0).permutation(names).tolist() if shuffled else names
     positions = read_motion(np.stack([places[name] for name in names], axis=1)).positions
     np.testing.assert_allclose(positions[:, [*LIMBS, sk.HEAD]], rig.truth([*LIMBS, sk.HEAD]), atol=1e-9)
+
+
+def test_plain_names_admit_any_proportions(saved):
+    rig = human(rigs.tips)
+    for place in rig.rest.values():
+        place[:2] = 1.4 * place[0], np.interp(place[1], [0, 0.06, 0.49, 0.9, 1.71], [0, 0.06, 0.15, 0.4, 1.4])
+    np.testing.assert_allclose(
+        read_motion(saved(bvh_text(rig)), unit="m").positions[:, LIMBS], rig.truth(LIMBS), atol=1e-4
+    )
+
+
+def test_a_figure_with_no_front_is_refused_until_its_sides_are_given(saved, refused, monkeypatch):
+    monkeypatch.setattr(rigs, "WALK", {})
+    rig = human(lambda rig: [rig.remove(f"{side}_foot") for side in rigs.SIDES])
+    assert inspect_motion(saved(bvh_text(rig))).notes == ()
+    rig.labels = dict.fromkeys(rig.parents, "joint")
+    path = saved(bvh_text(rig))
+    refused(path, "--sides named")
+    named, swapped = (read_motion(path, sides=sides).positions for sides in ("named", "swapped"))
+    np.testing.assert_allclose(named[:, LIMBS], rig.truth(LIMBS), atol=1e-4)
+    np.testing.assert_allclose(swapped[:, sk.LEFT_WRIST], named[:, sk.RIGHT_WRIST])

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from aesop.errors import AesopError
 from aesop.geometry.body import skeleton as sk
 from aesop.io.readers import inspect_motion, read_motion
 
@@ -86,3 +87,29 @@ def test_options_override_the_guesses(saved):
 )
 def test_impossible_options_are_refused(refused, options, cause):
     refused(human().truth(), cause, **options)
+
+
+def test_an_actor_in_a_lift_stays_upright():
+    standing = human(frames=1).truth() + np.linspace(0, 3, 40)[:, None, None] * (0, 1, 0)
+    choice = inspect_motion(standing).choice("up")
+    assert (choice.value, choice.is_close) == ("y", False)
+
+
+def test_as_a_body_tips_from_one_axis_to_another_it_is_first_noted_and_then_refused():
+    outcomes = []
+    for degrees in range(0, 91, 3):
+        tipped = Rotation.from_euler("x", degrees, degrees=True).apply(human(frames=1).truth()[0]) + 5
+        try:
+            reading = inspect_motion(tipped[None])
+            outcomes.append(reading.up + "?" * ("up axis is a close call" in " ".join(reading.notes)))
+        except AesopError as error:
+            outcomes.append("refused" if "--up=z" in str(error) else str(error))
+    assert list(dict.fromkeys(outcomes)) == ["y", "y?", "refused", "z?", "z"]
+
+
+@pytest.mark.parametrize(
+    ("scale", "remark"), [(100, ""), (70, "close call: in cm the actor is 1.2"), (17, "no usual unit")]
+)
+def test_a_doubtful_unit_is_noted(scale, remark):
+    choice = inspect_motion(human().truth() * scale).choice("unit")
+    assert choice.is_close == bool(remark) and remark in choice.remark

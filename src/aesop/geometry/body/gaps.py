@@ -9,7 +9,9 @@ _COMPARED_FRAMES = 64
 
 def is_seen(points: Array) -> Array:
     """(T, J): which of (T, J, 3) points are there. A missing one has NaN."""
-    return ~np.isnan(points.sum(axis=-1))
+    if not np.isnan(points.sum()):
+        return np.ones(points.shape[:-1], dtype=bool)
+    return ~np.isnan(points @ np.ones(3))
 
 
 def without_gaps(points: Array) -> Array:

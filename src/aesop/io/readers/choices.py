@@ -24,6 +24,7 @@ from aesop.io.readers.world import ORDINARY_STATURES, UNITS, guess_unit, unit_na
 Origin = Literal["given", "stated", "guessed"]
 
 _SAME_UNIT = 2.0  # the largest ratio between two actors' statures; an inch is 2.54 cm
+_OWN_AXIS = 4.0  # the lead in log odds by which a file keeps another up axis than the rest; a walk has about 7
 _USUAL_RATES = (12.0, 20.0, 24.0, 25.0, 30.0, 50.0, 60.0, 120.0)
 
 
@@ -72,7 +73,7 @@ def up_odds(actors: Sequence[RawActor]) -> Array:
     """(6,) log odds of each axis being up in one file."""
     recording = actors[0].recording
     evidence = sum(up_axis.evidence(actor.poses, actor.rest) for actor in actors)
-    return up_axis.priors(recording.up, recording.is_estimate) + evidence
+    return up_axis.priors(recording.up, recording.is_estimate or actors[0].is_keypoints) + evidence
 
 
 def choose_up(own: Array, everyone: Array, stated: str | None, given: str | None) -> ReadingChoice:
@@ -80,7 +81,7 @@ def choose_up(own: Array, everyone: Array, stated: str | None, given: str | None
     axes = tuple(up_axis.AXES)
     if given:
         return ReadingChoice("up", given, "given", axes)
-    odds = own if own.max() - own[everyone.argmax()] > up_axis.CLOSE_CALL else everyone
+    odds = own if own.max() - own[everyone.argmax()] > _OWN_AXIS else everyone
     # Two files that plainly differ tie in the sum, though neither is in doubt.
     odds = max((odds, own), key=lambda each: _lead(each) if each.argmax() == odds.argmax() else -np.inf)
     best, second = (axes[index] for index in np.argsort(-odds)[:2])

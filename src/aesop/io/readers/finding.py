@@ -8,6 +8,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from aesop.errors import AesopError
+from aesop.geometry.arrays import Array
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.gaps import is_seen, without_gaps
 from aesop.io.readers import gaze
@@ -68,7 +69,7 @@ def _in_recording(recording: Recording, options: CheckedOptions) -> list[_Found]
         raise AesopError(
             f"--layout {layout} applies to arrays of {len(KEYPOINT_LAYOUTS[options.layout][0])} or more points"
         )
-    if layout == "smpl" and recording.parents and not options.layout and wobble(poses[:, LIMB_JOINTS]) < _RIGID:
+    if layout == "smpl" and not options.layout and _is_skeleton(recording, poses):
         layout = None
     if layout:
         recording = replace(recording, names=names_in(layout, len(recording.names)), parents=None)
@@ -90,6 +91,11 @@ def _in_recording(recording: Recording, options: CheckedOptions) -> list[_Found]
     if still := len(bodies) - len(moving):
         recording = replace(recording, notes=[*recording.notes, f"it also holds {still} skeleton(s) with no animation"])
     return [(body.name or recording.name, partial(_from_skeleton, recording, body.mapping)) for body in moving]
+
+
+def _is_skeleton(recording: Recording, poses: Array) -> bool:
+    """Whether joints in SMPL's order are rigid, and come with no estimator's confidence."""
+    return bool(recording.parents) and recording.confidence is None and wobble(poses[:, LIMB_JOINTS]) < _RIGID
 
 
 def _from_skeleton(recording: Recording, mapping: JointMap) -> RawActor:

@@ -53,7 +53,7 @@ _LENGTHS = np.array([0.41, 0.41] * 2 + [0.27, 0.24] * 2 + [0.2, 0.34, 0.51])  # 
 _SPREADS = np.array([0.18] * 8 + [0.35, 0.25, 0.18])
 _WORST_MISFIT = 25.0
 _WOBBLE_WEIGHT = 8.0
-_LEAST_ALIGNMENT = 0.45  # the mean cosine between the line of the hips and that of the shoulders
+_LEAST_ALIGNMENT = 0.25  # the mean cosine between the line of the hips and that of the shoulders
 _SAMPLED_FRAMES = 96
 
 

@@ -42,7 +42,7 @@ def from_keypoints(recording: Recording, given: Mapping[int, int], wanted_sides:
     points = without_gaps(points)
     parts = {part: points[:, [columns.index(point) for point in each]].mean(axis=1) for part, each in chosen.items()}
     joints = {role: parts[name] for role, name in enumerate(sk.JOINT_NAMES) if name in parts}
-    if sk.LEFT_HIP not in given and any(chosen["left_hip"][0] in each for each in tiers["left_hip"][WAIST_TIER:]):
+    if not any(chosen["left_hip"][0] in each for each in tiers["left_hip"][:WAIST_TIER]):
         drop = _WAIST_TO_HIP * (_middle(parts, "hip") - _middle(parts, "shoulder"))
         joints |= {hip: joints[hip] + drop for hip, _, _ in LEGS}
     sources = {role: chosen[sk.JOINT_NAMES[role]][0] for role in joints}
@@ -73,10 +73,11 @@ def _twin(part: str) -> str:
 
 
 def _with_gaps_marked(recording: Recording, columns: list[int], pelvis: list[int]) -> Array:
-    """Estimators mark a lost point with zeros or a low confidence. Only the pelvis may truly be at the origin."""
+    """Estimators mark a lost point with zeros or a low confidence. A pelvis may truly start, or stay, at zero."""
     points = recording.positions(columns)
     lost: Array = np.count_nonzero(points, axis=-1) == 0
-    lost[:, pelvis] = lost.all(axis=1, keepdims=True)
+    is_origin = (np.arange(len(lost)) == 0) | (lost[:, pelvis].sum() > len(lost) / 2)
+    lost[:, pelvis] &= (~is_origin | (lost.sum(axis=1) > len(columns) / 2))[:, None]
     if recording.confidence is not None:
         confidence = recording.confidence[:, columns]
         # A point that is hidden for most of the clip is still placed better than filling would place it.

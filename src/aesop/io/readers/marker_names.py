@@ -31,11 +31,13 @@ def tiers_of(names: Sequence[str]) -> dict[str, list[list[int]]]:
     """For each part, such as "left_knee" or "nose", the numbers of the points in each of its sets."""
     if set(sk.JOINT_NAMES) <= set(names):
         return {name: [[names.index(name)]] for name in sk.JOINT_NAMES}
-    plain = [re.sub(r"[^a-z]|study", "", name.rpartition(":")[2].lower()) for name in names]
+    plain = [re.sub("[^a-z]", "", name.rpartition(":")[2].lower()) for name in names]
     patterns = dict(_CENTRAL)
     for side in ("left", "right"):
         either = f"({side}|{side[0]})"
-        for part, tiers in _SIDED.items():
+        for part, (first, *rough) in _SIDED.items():
+            # OpenCap and Pose2Sim add "study" to the markers that they put on the skin, such as "r_knee_study".
+            tiers = [first, *(f"({first}|{tier})(study)?" for tier in rough)]
             patterns[f"{side}_{part}"] = tuple(f"{either}({tier})|({tier}){either}" for tier in tiers)
     return {
         part: [[point for point, name in enumerate(plain) if name and re.fullmatch(tier, name)] for tier in tiers]

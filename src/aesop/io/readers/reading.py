@@ -30,6 +30,7 @@ from aesop.spec.limits import MOST_ACTORS
 
 MotionLike = str | os.PathLike[str] | Array | Recording
 
+_ARRAY = "the motion array"
 _SAME_FLOOR = 0.15  # metres
 
 
@@ -127,7 +128,7 @@ def _open(source: MotionLike, clip: str | None) -> list[Recording]:
 
 
 def _title(source: MotionLike) -> str:
-    return source.name if isinstance(source, Recording) else str(_path(source) or "the motion array")
+    return source.name if isinstance(source, Recording) else str(_path(source) or _ARRAY)
 
 
 @contextmanager
@@ -179,7 +180,7 @@ def _reading(actor: RawActor, file_name: str, kept: slice, chosen: tuple[Reading
     floor = estimate_floor(repaired.positions[actor.present] if not actor.seen.all() else repaired.positions)
     motion = Motion(repaired.positions[kept], fps, floor, source, actor.name, gaze)
 
-    where = file_name or recording.name or "the motion array"
+    where = file_name or recording.name or _ARRAY
     who = "".join(f", actor {choice.value}" for choice in own if choice.option == "actor")
     notes = [f"{where}: {note}" for note in (*recording.notes, rate.remark, up.remark, length.remark) if note]
     notes += [f"{where}{who}: {note}" for note in (*(choice.remark for choice in own), *repaired.notes) if note]
@@ -189,26 +190,19 @@ def _reading(actor: RawActor, file_name: str, kept: slice, chosen: tuple[Reading
 def _on_one_floor(readings: list[MotionReading]) -> list[MotionReading]:
     """Actors from one source keep their heights, as one may be on a stair. Others are moved to the first's floor."""
     first = readings[0]
-    is_foreign = [
-        reading.recording.has_own_floor
-        or (
-            reading.recording.format != first.recording.format
-            and abs(reading.motion.floor - first.motion.floor) > _SAME_FLOOR
-        )
-        for reading in readings[1:]
-    ]
-    floor = min(
-        [first.motion.floor]
-        + [each.motion.floor for each, moves in zip(readings[1:], is_foreign, strict=True) if not moves]
-    )
-    placed = []
-    for reading, moves in zip(readings, [False, *is_foreign], strict=True):
-        motion, notes = reading.motion, reading.notes
-        if moves:
-            rise = floor - motion.floor
-            motion = replace(motion, positions=motion.positions + np.array([0, rise, 0]))
-            notes += (
-                f"{motion.source.name or 'the motion array'}: an actor is moved {rise:+.2f} m up, to the first's floor",
-            ) * (abs(rise) > _SAME_FLOOR)
-        placed.append(replace(reading, motion=replace(motion, floor=floor), notes=notes))
-    return placed
+
+    def has_own_floor(reading: MotionReading) -> bool:
+        is_far = abs(reading.motion.floor - first.motion.floor) > _SAME_FLOOR
+        is_foreign = reading.recording.format != first.recording.format
+        return reading is not first and (reading.recording.has_own_floor or (is_foreign and is_far))
+
+    floor = min(reading.motion.floor for reading in readings if not has_own_floor(reading))
+    return [_lifted(each, floor - each.motion.floor if has_own_floor(each) else 0, floor) for each in readings]
+
+
+def _lifted(reading: MotionReading, rise: float, floor: float) -> MotionReading:
+    motion, notes = reading.motion, reading.notes
+    if abs(rise) > _SAME_FLOOR:
+        notes += (f"{motion.source.name or _ARRAY}: an actor's height is changed by {rise:+.2f} m, to share the floor",)
+    positions = motion.positions + np.array([0, rise, 0]) if rise else motion.positions
+    return replace(reading, motion=replace(motion, positions=positions, floor=floor), notes=notes)

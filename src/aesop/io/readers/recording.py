@@ -69,7 +69,7 @@ class Recording:
 
 def pose_from(points: Array) -> Pose:
     """Of (T, J, 3) positions."""
-    return lambda frames, joints: points[frames[:, None], list(joints)].astype(float)
+    return lambda frames, joints: points[frames].take(list(joints), axis=1).astype(float, copy=False)
 
 
 def on_frames(recording: Recording, numbers: Array, frames: int) -> Recording:

@@ -65,14 +65,20 @@ def repair(actor: RawActor, positions: Array, gaze: Array | None, fps: float, ke
 
 
 def _gap_notes(actor: RawActor, fps: float, kept: slice) -> list[str]:
-    lost = ~actor.seen[kept]
-    if not lost.any():
-        return []
-    longest = max(stop - start for column in lost.T for start, stop in spans(column))
-    return [
-        f"{lost.sum():,} missing point(s) in {lost.any(axis=1).sum():,} frame(s) are filled in; "
-        f"the longest gap lasts {longest / fps:.2f} s"
-    ]
+    shown = np.flatnonzero(actor.present[kept]) + kept.start
+    if not len(shown):
+        return ["the actor is not seen in this stretch, and holds the nearest pose"]
+    notes, lost = [], ~actor.seen[shown[0] : shown[-1] + 1]
+    if len(lost) < kept.stop - kept.start:
+        start, end = shown[0] / fps, (shown[-1] + 1) / fps
+        notes.append(f"the actor is seen only from {start:.2f} to {end:.2f} s, and holds still outside that")
+    if lost.any():
+        longest = max(stop - first for column in lost.T for first, stop in spans(column))
+        notes.append(
+            f"{lost.sum():,} missing point(s) in {lost.any(axis=1).sum():,} frame(s) are filled in; "
+            f"the longest gap lasts {longest / fps:.2f} s"
+        )
+    return notes
 
 
 def _jitter(positions: Array) -> float:

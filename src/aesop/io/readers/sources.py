@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from aesop.errors import AesopError
-from aesop.io.readers.formats import results
 from aesop.io.readers.recording import MAX_FILE_BYTES, Recording
 
 # A format's module is imported only when a file needs it, which keeps the command's start quick.
@@ -47,4 +46,4 @@ def open_array(values: ArrayLike, clip: str | None) -> list[Recording]:
         array = np.asarray(values)
     except (ValueError, TypeError, RuntimeError) as error:
         raise AesopError(f"it cannot be made a NumPy array: {error!s:.120}") from error
-    return results.record(array, clip)
+    return import_module("aesop.io.readers.formats.results").record(array, clip)

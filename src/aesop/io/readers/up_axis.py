@@ -28,19 +28,19 @@ _PRIORS = {"y": 0.0, "z": -1.5, "x": -5.0, "-y": -3.0, "-z": -4.5, "-x": -5.5}
 _CAMERA_PRIOR = -0.5  # of -y, for what was estimated from video
 _STATED_PRIOR = 3.0
 _WEIGHTS = {
-    "head above feet": 0.4,
-    "standing": 0.5,
-    "stands at some time": 1.5,
-    "shin upright": 0.8,
-    "feet down": 2.2,
-    "hips level": 2.1,
-    "arms hang": 2.5,
-    "balanced": 0.5,
-    "lying": 1.2,
-    "floor firm": 0.3,
-    "floor at zero": 3.3,
-    "sunk": -1.5,
-    "rests upright": 2.7,
+    "inverted": -2.9,
+    "standing": 0.9,
+    "stands at some time": 2.0,
+    "shin upright": 0.6,
+    "feet down": 1.4,
+    "hips level": 1.7,
+    "arms hang": 2.7,
+    "balanced": 1.0,
+    "lying": 1.6,
+    "floor firm": 0.7,
+    "floor at zero": 3.7,
+    "sunk": -0.8,
+    "rests upright": 2.9,
 }
 _FOOT_SLOPES = (0.5, 0.8)  # sines of the slope from ankle to ball of a flat foot and of a pointed one
 _SOLE, _FLOOR_TOLERANCE = 0.02, 0.07  # metres from the ground to the lowest joint, and how far that varies
@@ -75,7 +75,7 @@ def signs(poses: Array, rest: Array | None) -> dict[str, Array]:
     is_centred = np.abs(heights[0, sk.PELVIS]) < _FLOOR_TOLERANCE  # some exporters start the pelvis at the origin
     wrists, shoulders = [sk.LEFT_WRIST, sk.RIGHT_WRIST], [sk.LEFT_SHOULDER, sk.RIGHT_SHOULDER]
     return {
-        "head above feet": erect.mean(axis=0),
+        "inverted": (erect.clip(max=0) ** 2).mean(axis=0),
         "standing": (upright**16 * flat_foot).mean(axis=0),
         "stands at some time": np.percentile(upright**8 * flat_foot, 90, axis=0),
         "shin upright": ((unit(poses[:, KNEES] - poses[:, ANKLES]) @ ups).max(axis=1).clip(0) ** 8).mean(axis=0),
@@ -85,7 +85,7 @@ def signs(poses: Array, rest: Array | None) -> dict[str, Array]:
         "balanced": np.exp(-overhang / _CONTACT).mean(axis=0),
         "lying": touching.mean(axis=(0, 1)).clip(max=0.6),
         "floor firm": 1 - ((high - low) / (np.ptp(heights, axis=0).mean(axis=0) + 0.01)).clip(max=0.5) * 2,
-        "floor at zero": np.exp(-(((quartile - _SOLE) / _FLOOR_TOLERANCE) ** 2)),
+        "floor at zero": np.exp(-(((quartile - _SOLE) / _FLOOR_TOLERANCE) ** 2)) * (1 + erect.mean(axis=0).clip(max=0)),
         "sunk": np.clip(-middle / _SUNK, 0, 1) * np.where(is_centred, 0.5, 1),
         "rests upright": np.zeros(6) if rest is None else (_body_line(rest[None])[0] @ ups).clip(0) ** 4,
     }

@@ -19,6 +19,7 @@ _OTHER_RATE = 30.0
 _FEWEST_JOINTS = 12
 _CONTACT_RANGE = (-0.6, 1.6)  # generated contact flags miss 0 and 1 by a little; standardised ones reach −2
 _CONFIDENCE_RANGE = (-1, 100)
+_FEWEST_PIXELS = 20
 _SAME_PLACE = 0.3  # of a body's mean radius, which makes about 15 cm
 
 
@@ -43,12 +44,11 @@ def _recording(points: Array) -> Recording:
         return replace(_recording(_decode_features(points.astype(float))), format="HumanML3D features", up="y")
     frames, joints, width = points.shape
     check_size(frames, joints)
+    if _is_image_plane(points[:: frames // 32 + 1]):
+        raise AesopError("it holds keypoints in pixels with their confidence, and a camera needs them in 3D")
     confidence = _confidence(points[..., 3]) if width == 4 else None
-    points = points[..., :3]
-    is_blank: Array = np.count_nonzero(points, axis=(1, 2)) == 0
-    if is_blank.any():
-        points = np.where(is_blank[:, None, None], np.nan, points)
     layout = SKELETON_LAYOUTS.get(joints)
+    points = _with_gaps_marked(points[..., :3], is_skeleton=bool(layout))
     return Recording(
         "joint positions",
         names=[name for name, _ in layout] if layout else [""] * joints,
@@ -58,9 +58,24 @@ def _recording(points: Array) -> Recording:
         fps=_CUSTOMARY_RATES.get(joints, _OTHER_RATE),
         fps_is_stated=False,
         is_bare=True,
-        is_estimate=not layout and joints not in _CUSTOMARY_RATES,
+        is_estimate=joints not in _CUSTOMARY_RATES,
         confidence=confidence,
     )
+
+
+def _is_image_plane(points: Array) -> bool:
+    points = np.nan_to_num(points.astype(float))
+    third, size = points[..., 2], np.median(np.ptp(points[..., :2], axis=1).max(axis=1))
+    return bool(size > _FEWEST_PIXELS and 0 <= third.min() < third.max() <= 1.5)
+
+
+def _with_gaps_marked(points: Array, is_skeleton: bool) -> Array:
+    """A frame of zeros is padding. A skeleton's joint at zero is lost, unless it is the root or is mostly there."""
+    is_zero: Array = (points[..., 0] == 0) & (points[..., 1] == 0) & (points[..., 2] == 0)
+    if not is_zero[:, 1:].any():
+        return points
+    may_be_lost = is_skeleton & (np.arange(points.shape[1]) > 0) & (is_zero.mean(axis=0) < 0.5)
+    return np.where((is_zero & (may_be_lost | is_zero.all(axis=1, keepdims=True)))[..., None], np.nan, points)
 
 
 def _confidence(column: Array) -> Array:

@@ -36,7 +36,11 @@ def _load_archive(members: dict[str, bytes]) -> Any:
         if members.get(f"{folder}byteorder") == b"big":
             raise AesopError("its tensors were saved on a big-endian machine: save them again on another")
         return load_pickle(members[index], lambda key: members[f"{folder}data/{key}"])
-    arrays = {name.removesuffix(".npy"): load_array(each) for name, each in members.items() if name.endswith(".npy")}
+    saved = {name.removesuffix(".npy"): each for name, each in members.items() if name.endswith(".npy")}
+    # Objects beside the arrays of a motion are only labels, which AMASS has by the million.
+    arrays = {name: load_array(each, unpickle=lambda _: None) for name, each in saved.items()}
+    if not results.holds_motion(arrays):
+        arrays |= {name: load_array(saved[name]) for name in arrays if arrays[name] is None}
     return arrays["arr_0"] if list(arrays) == ["arr_0"] else arrays
 
 

@@ -36,6 +36,9 @@ def record(held: Any, clip: str | None) -> list[Recording]:
     if held is None or (isinstance(held, list) and held and held[0] is None):
         raise AesopError("it holds pickled objects, which are never run, and no arrays")
     array = as_numbers(held, "it")
+    if array.ndim == 2 and array.size and array.shape[1] % 3 == 0:
+        unflattened = array.reshape(len(array), -1, 3)
+        array = unflattened if best_layout(unflattened) else array
     fields = smpl.unpacked(array)
     return joint_arrays.record(array, clip) if fields is None else _from_dictionary(fields, clip)
 
@@ -43,7 +46,7 @@ def record(held: Any, clip: str | None) -> list[Recording]:
 def _from_dictionary(fields: Fields, clip: str | None) -> list[Recording]:
     inner = _inner_motions(fields, _DEEPEST)
     worlds = [key for key in inner if _WORLD.search(key)]
-    if worlds or (inner and not _holds_motion(fields)):
+    if worlds or (inner and not holds_motion(fields)):
         rate = {key: fields[key] for key in RATE_KEYS if key in fields}
         if not worlds and all(map(_PERSON.fullmatch, inner)):
             choose_clip([""], clip)
@@ -76,11 +79,11 @@ def _inner_motions(fields: Fields, depth: int, seen: dict[int, bool] | None = No
         raise AesopError(f"it holds {len(inner):,} dictionaries, and the limit is {MAX_CLIPS:,}")
     for value in inner.values():
         if id(value) not in seen:
-            seen[id(value)] = _holds_motion(value) or bool(_inner_motions(value, depth - 1, seen))
+            seen[id(value)] = holds_motion(value) or bool(_inner_motions(value, depth - 1, seen))
     return {key: value for key, value in inner.items() if seen[id(value)]}
 
 
-def _holds_motion(fields: Fields) -> bool:
+def holds_motion(fields: Fields) -> bool:
     return bool(first_key(fields, (*smpl.ROTATION_KEYS, *_POSITION_KEYS)))
 
 

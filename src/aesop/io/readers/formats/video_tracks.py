@@ -30,7 +30,9 @@ def record(people: Sequence[Fields]) -> list[Recording]:
         motions = _in_one_world(motions, [_in_camera(person) for person in people], numbers)
     recordings = [smpl.record(person, motion) for person, motion in zip(people, motions, strict=True)]
     return [
-        replace(on_frames(recording, own - first, frames), start=first / recording.fps, has_own_floor=is_apart)
+        replace(
+            on_frames(recording, own - first, frames), start=first and first / recording.fps, has_own_floor=is_apart
+        )
         for recording, own in zip(recordings, numbers, strict=True)
     ]
 

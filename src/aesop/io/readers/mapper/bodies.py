@@ -116,5 +116,7 @@ class BodySearch:
         prefix = os.path.commonprefix([self._names[joint] for joint in mapping.used])  # noqa: RUF071
         holders = [self._names[node] for node in own if node not in mapping.used]
         candidates = [*re.split(r"[:|]", re.sub(r"[^_:| .-]*$", "", prefix)), *holders]
-        plain = (re.sub(r"[\W_]*(armature|rig|root|reference)?[\W_]*$", "", n, flags=re.IGNORECASE) for n in candidates)
+        plain = (
+            re.sub(r"([\W_]+(armature|rig|root|reference))?[\W_]*$", "", n, flags=re.IGNORECASE) for n in candidates
+        )
         return next((name for name in plain if not _RIG_WORDS.fullmatch(name) and name.isprintable()), "")
