@@ -9,7 +9,7 @@ from aesop.errors import AesopError
 from aesop.geometry.arrays import GROUND, Array
 from aesop.geometry.rotations import about
 from aesop.io.readers.formats import smpl
-from aesop.io.readers.formats.fields import Fields, first_field
+from aesop.io.readers.formats.fields import Fields, first_field, first_key
 from aesop.io.readers.formats.smpl import SmplMotion
 from aesop.io.readers.recording import Recording, check_size, on_frames
 
@@ -49,7 +49,7 @@ def _frame_numbers(person: Fields, count: int) -> Array:
 def _have_own_worlds(people: Sequence[Fields], motions: Sequence[SmplMotion]) -> bool:
     """WHAM starts every person at the origin of a world of their own. Only the camera sees them together."""
     starts = np.array([motion.pelvis[0] * GROUND for motion in motions])
-    has_both = all({"pose_world", "pose", "trans"} <= person.keys() for person in people)
+    has_both = all(first_key(person, [key]) for person in people for key in ("pose_world", "pose", "trans"))
     return len(people) > 1 and has_both and np.ptp(starts, axis=0).max() < _SAME_START
 
 
@@ -70,10 +70,13 @@ def _in_one_world(worlds: list[SmplMotion], cameras: list[SmplMotion], numbers: 
         apart = np.abs(numbers[lead][beside] - own)
         rows = np.flatnonzero(apart == apart.min())  # the frames that they share, or else the nearest
         beside = beside[rows]
-        turn = np.nanmean(camera_to_world[lead][beside] @ to_world[rows].swapaxes(1, 2), axis=0)
+        turn = np.nansum(camera_to_world[lead][beside] @ to_world[rows].swapaxes(1, 2), axis=0)
         yaw = about(1, np.arctan2(turn[0, 2] - turn[2, 0], turn[0, 0] + turn[2, 2]))
         offsets = camera_to_world[lead][beside] @ (camera.pelvis[rows] - cameras[lead].pelvis[beside])[..., None]
         pelvis = world.pelvis @ yaw.T
-        shift = np.nanmean(worlds[lead].pelvis[beside] + offsets[..., 0] - pelvis[rows], axis=0)
+        shifts = worlds[lead].pelvis[beside] + offsets[..., 0] - pelvis[rows]
+        if np.isnan(shifts).any(axis=1).all():
+            raise AesopError("its people cannot be placed beside each other: their camera-space poses are NaN")
+        shift = np.nanmean(shifts, axis=0)
         placed.append(SmplMotion(pelvis + shift * GROUND, yaw @ world.root, world.body))
     return placed
