@@ -136,6 +136,16 @@ def test_a_cameras_axes_are_stood_up(saved):
     assert inspect_motion(saved(npz(poses=poses, trans=trans), "a.npz")).up == "-y"
 
 
+def test_a_tilted_camera_is_levelled(saved, truth):
+    poses, trans = turned(POSES, TRANS, Rotation.from_euler("x", 160, degrees=True), (0, 1.5, 4))
+    path = saved(npz(poses=poses, trans=trans), "a.npz")
+    reading = inspect_motion(path)
+    positions = reading.motion.positions
+    np.testing.assert_allclose(positions - positions[0, 0], truth - truth[0, 0], atol=0.07)
+    assert "tilted by about" in reading.notes[1]
+    assert np.ptp(read_motion(path, up="-y").positions[:, sk.PELVIS, 1]) > 0.5
+
+
 def test_people_along_an_axis_or_under_keys(saved):
     people = [{"poses": poses, "trans": trans} for poses, trans in (walker(), walker(start=(2, 0, 0)))]
     stacked = {key: np.stack([person[key] for person in people]) for key in people[0]}

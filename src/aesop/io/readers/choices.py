@@ -73,7 +73,7 @@ def up_odds(actors: Sequence[RawActor]) -> Array:
     """(6,) log odds of each axis being up in one file."""
     recording = actors[0].recording
     evidence = sum(up_axis.evidence(actor.poses, actor.rest) for actor in actors)
-    return up_axis.priors(recording.up, recording.is_estimate or actors[0].is_keypoints) + evidence
+    return up_axis.priors(recording.up, actors[0].is_estimate) + evidence
 
 
 def choose_up(own: Array, everyone: Array, stated: str | None, given: str | None) -> ReadingChoice:

@@ -31,6 +31,10 @@ class RawActor:
     is_keypoints: bool = False  # tracked points, not the joints of a rigid skeleton
 
     @property
+    def is_estimate(self) -> bool:
+        return self.is_keypoints or self.recording.is_estimate
+
+    @property
     def present(self) -> Array:
         """(T,) the frames that show the actor."""
         return self.seen.sum(axis=1) >= _FEWEST_SEEN

@@ -24,7 +24,7 @@ from aesop.io.readers.raw_actor import RawActor
 from aesop.io.readers.recording import Recording
 from aesop.io.readers.repairs import repair
 from aesop.io.readers.sources import open_array, open_file
-from aesop.io.readers.up_axis import AXES
+from aesop.io.readers.up_axis import AXES, camera_tilt
 from aesop.io.readers.world import UNITS, estimate_floor
 from aesop.spec.limits import MOST_ACTORS
 
@@ -158,19 +158,32 @@ def _read(sources: Sequence[MotionLike], options: CheckedOptions) -> list[Motion
         with _blaming(source):
             rate = choices.choose_rate(actors[0].recording, options.fps)
             up = choices.choose_up(own_odds, np.sum(odds, axis=0), actors[0].recording.up, options.up)
-            shared = (rate, up, choices.choose_unit(actors, files, options.unit))
+            axes, shared = _axes(up, files), (rate, up, choices.choose_unit(actors, files, options.unit))
             present = np.any([actor.present for actor in actors], axis=0)
             kept = timeline.window(present, float(rate.value), options.start, options.end)
             name = path.name if (path := _path(source)) else ""
             for actor in actors:
-                readings.append(_reading(actor, name, kept, (*shared, *choices.other_choices(actor, roster, options))))
+                readings.append(
+                    _reading(actor, name, axes, kept, (*shared, *choices.other_choices(actor, roster, options)))
+                )
     return _on_one_floor(readings)
 
 
-def _reading(actor: RawActor, file_name: str, kept: slice, chosen: tuple[ReadingChoice, ...]) -> MotionReading:
+def _axes(up: ReadingChoice, files: Sequence[Sequence[RawActor]]) -> Array:
+    """Estimates with Y down are in the axes of a camera, which may not have been level."""
+    axes, actors = AXES[str(up.value)], [actor for file in files for actor in file]
+    if (up.value, up.origin) != ("-y", "guessed") or not all(actor.is_estimate for actor in actors):
+        return axes
+    tilt = camera_tilt(np.concatenate([actor.poses for actor in actors]) @ axes.T)
+    return axes if tilt is None else tilt @ axes
+
+
+def _reading(
+    actor: RawActor, file_name: str, axes: Array, kept: slice, chosen: tuple[ReadingChoice, ...]
+) -> MotionReading:
     """`chosen` starts with the rate, the up axis and the unit."""
     recording, (rate, up, length, *own) = actor.recording, chosen
-    fps, axes, unit = float(rate.value), AXES[str(up.value)], UNITS.get(str(length.value)) or float(length.value)
+    fps, unit = float(rate.value), UNITS.get(str(length.value)) or float(length.value)
     positions = (actor.positions.reshape(-1, 3) @ (unit * axes.T)).reshape(actor.positions.shape)
     repaired = repair(actor, positions, None if actor.gaze is None else actor.gaze @ axes.T, fps, kept)
     source = Source(file_name, unit, axes.copy(), recording.start + kept.start / fps)
@@ -182,7 +195,9 @@ def _reading(actor: RawActor, file_name: str, kept: slice, chosen: tuple[Reading
 
     where = file_name or recording.name or _ARRAY
     who = "".join(f", actor {choice.value}" for choice in own if choice.option == "actor")
-    notes = [f"{where}: {note}" for note in (*recording.notes, rate.remark, up.remark, length.remark) if note]
+    tilt = np.degrees(np.arccos(min(axes[1] @ AXES[str(up.value)][1], 1)))
+    levelled = f"its camera was tilted by about {tilt:.0f}°, so it is levelled; --up=-y leaves it" if tilt else ""
+    notes = [f"{where}: {note}" for note in (*recording.notes, rate.remark, up.remark, levelled, length.remark) if note]
     notes += [f"{where}{who}: {note}" for note in (*(choice.remark for choice in own), *repaired.notes) if note]
     return MotionReading(motion, recording, actor.mapping, chosen, tuple(notes), repaired.calibration_frames)
 

@@ -47,14 +47,13 @@ def repair(actor: RawActor, positions: Array, gaze: Array | None, fps: float, ke
         gaze[:calibration] = gaze[calibration]
         gaze = unit(without_gaps(np.where(mended[:, sk.HEAD, None], np.nan, gaze)[:, None])[:, 0])
 
-    is_estimate = actor.is_keypoints or actor.recording.is_estimate
     sigma = max(_SMOOTHING_SECONDS * fps, _SMOOTHING_FRAMES)
-    if is_estimate and (jitter := _jitter(positions)) > _JITTER:
+    if actor.is_estimate and (jitter := _jitter(positions)) > _JITTER:
         positions = smooth(positions, sigma)
         notes.append(f"its joints jitter by {100 * jitter:.1f} cm from frame to frame, and are smoothed")
         if gaze is not None:
             gaze = unit(smooth(np.median(around(gaze, 1), axis=-1), _FACE_SMOOTHING * sigma, keep_ends=False))
-    if is_estimate and _is_pinned(positions):
+    if actor.is_estimate and _is_pinned(positions):
         lowest = smooth(positions[..., 1].min(axis=1), sigma)
         if np.ptp(lowest) > _LIFTED:
             positions[..., 1] -= (lowest - lowest.min())[:, None]

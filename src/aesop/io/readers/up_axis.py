@@ -9,9 +9,9 @@ import numpy as np
 
 from aesop.geometry.arrays import Array, unit
 from aesop.geometry.body import skeleton as sk
-from aesop.geometry.body.contact import ANKLES, BALLS, KNEES
+from aesop.geometry.body.contact import ANKLES, BALLS, HIPS, KNEES
 from aesop.geometry.body.motion import Motion
-from aesop.geometry.rotations import Z_UP
+from aesop.geometry.rotations import Z_UP, swing
 
 # The rotation that stands each up axis on +Y.
 AXES = {
@@ -45,6 +45,8 @@ _WEIGHTS = {
 _FOOT_SLOPES = (0.5, 0.8)  # sines of the slope from ankle to ball of a flat foot and of a pointed one
 _SOLE, _FLOOR_TOLERANCE = 0.02, 0.07  # metres from the ground to the lowest joint, and how far that varies
 _CONTACT = 0.12  # metres above the lowest joint within which another may touch the ground too
+_STRAIGHT, _LEAST_STANDING = 0.96, 0.15  # of its length that a standing body reaches, and the share of such poses
+_TILTS = (12, 40)  # degrees; a smaller one may be the actor's own lean
 _SUNK = 0.5  # metres below zero; few exporters put a floor there
 
 
@@ -89,6 +91,17 @@ def signs(poses: Array, rest: Array | None) -> dict[str, Array]:
         "sunk": np.clip(-middle / _SUNK, 0, 1) * np.where(is_centred, 0.5, 1),
         "rests upright": np.zeros(6) if rest is None else (_body_line(rest[None])[0] @ ups).clip(0) ** 4,
     }
+
+
+def camera_tilt(poses: Array) -> Array | None:
+    """The rotation that levels Y-up (S, 22, 3) poses seen by a tilted camera, if standing bodies clearly show one."""
+    chain = np.stack([poses[:, pair].mean(axis=1) for pair in (ANKLES, KNEES, HIPS, [sk.NECK])], axis=1)
+    reach = np.linalg.norm(chain[:, -1] - chain[:, 0], axis=-1)
+    is_straight = reach > _STRAIGHT * np.linalg.norm(np.diff(chain, axis=1), axis=-1).sum(axis=1)
+    if is_straight.mean() < _LEAST_STANDING:
+        return None
+    up = unit(np.median(_body_line(poses[is_straight]), axis=0))
+    return swing(up, np.array([0.0, 1, 0])) if _TILTS[0] < np.degrees(np.arccos(min(up[1], 1))) < _TILTS[1] else None
 
 
 def _body_line(poses: Array) -> Array:
