@@ -144,3 +144,15 @@ def test_cut_files_and_endless_clips_are_refused(saved, refused):
     refused(saved(gltf.text("absent.bin"), "a.gltf"), "'absent.bin' is missing")
     gltf.clip("endless", [(0, "translation", [0, 1e8], gltf.accessor(np.eye(3)[:2]), "LINEAR")])
     refused(saved(gltf.glb(), "a.glb"), "limit", clip="endless")
+
+
+def test_a_cameras_keys_do_not_set_the_rate(saved):
+    gltf = rigs.Gltf(rigs.human()).bake()
+    gltf.document["nodes"].append({"name": "camera"})
+    times = np.sort([*gltf.times, 0.199, 0.399])
+    gltf.clip("", [(22, "translation", times, gltf.accessor(np.outer(times, [1, 0, 0])), "LINEAR")])
+    body, camera = gltf.document["animations"][0], gltf.document["animations"].pop()
+    body["channels"].append(camera["channels"][0] | {"sampler": len(body["samplers"])})
+    body["samplers"] += camera["samplers"]
+    motion = read_motion(saved(gltf.glb(), "a.glb"))
+    assert (motion.fps, len(motion)) == (30, 20)

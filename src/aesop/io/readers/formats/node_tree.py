@@ -94,10 +94,7 @@ def record(
     played = [clips[chosen]] if wanted is not None else _with_other_characters(clips, chosen, parents)
     tracks = {key: track for clip in played[::-1] for key, track in clip.tracks.items() if key[0] not in clip.moved}
     tracks |= {key: track for clip in played for key, track in clip.tracks.items() if key[0] in clip.moved}
-    keys = np.concatenate(
-        [track.times for track in tracks.values() if track.moves] or [t.times for t in tracks.values()]
-    )
-    rate = fps or rate_of_keys(keys)
+    rate = fps or rate_of_keys(_body_keys(tracks, parents))
     spans = [_played_span(clip) for clip in played]
     start, end = min(start for start, _, _ in spans), max(end for _, end, _ in spans)
     check_size((end - start) * rate + 1, len(nodes))
@@ -115,6 +112,15 @@ def record(
         clip=chosen,
         notes=[note for _, _, note in spans if note],
     )
+
+
+def _body_keys(tracks: _Tracks, parents: Sequence[int]) -> Array:
+    """The times of the keys that move a skeleton. A camera or a prop moves alone, and may be keyed at any times."""
+    moving = {key: track for key, track in tracks.items() if track.moves} or tracks
+    moved = {node for node, _ in moving}
+    chains = [moved.intersection(lineage(parents, [node])) for node in moved]
+    jointed = set().union(*(chain for chain in chains if len(chain) > 1)) or moved
+    return np.concatenate([track.times for (node, _), track in moving.items() if node in jointed])
 
 
 def _liveliest(clips: Sequence[Animation]) -> int:
