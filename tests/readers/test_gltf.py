@@ -148,11 +148,12 @@ def test_cut_files_and_endless_clips_are_refused(saved, refused):
 
 def test_a_cameras_keys_do_not_set_the_rate(saved):
     gltf = rigs.Gltf(rigs.human()).bake()
-    gltf.document["nodes"].append({"name": "camera"})
+    gltf.document["nodes"].extend([{"name": "camera", "children": [23]}, {"name": "focus"}])
     times = np.sort([*gltf.times, 0.199, 0.399])
     gltf.clip("", [(22, "translation", times, gltf.accessor(np.outer(times, [1, 0, 0])), "LINEAR")])
     body, camera = gltf.document["animations"][0], gltf.document["animations"].pop()
-    body["channels"].append(camera["channels"][0] | {"sampler": len(body["samplers"])})
+    for node in (22, 23):
+        body["channels"].append({"sampler": len(body["samplers"]), "target": {"node": node, "path": "translation"}})
     body["samplers"] += camera["samplers"]
     motion = read_motion(saved(gltf.glb(), "a.glb"))
     assert (motion.fps, len(motion)) == (30, 20)

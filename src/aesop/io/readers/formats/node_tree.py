@@ -115,11 +115,13 @@ def record(
 
 
 def _body_keys(tracks: _Tracks, parents: Sequence[int]) -> Array:
-    """The times of the keys that move a skeleton. A camera or a prop moves alone, and may be keyed at any times."""
+    """The times of the keys that move a skeleton. A camera or a prop has few joints, and keys at any times."""
     moving = {key: track for key, track in tracks.items() if track.moves} or tracks
     moved = {node for node, _ in moving}
     chains = [moved.intersection(lineage(parents, [node])) for node in moved]
-    jointed = set().union(*(chain for chain in chains if len(chain) > 1)) or moved
+    deep = min(_BODY_NODES, max(map(len, chains)))
+    skeletons = set().union(*(chain for chain in chains if len(chain) >= deep))
+    jointed = {node for chain in chains if chain & skeletons for node in chain}
     return np.concatenate([track.times for (node, _), track in moving.items() if node in jointed])
 
 
