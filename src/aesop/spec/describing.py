@@ -11,6 +11,7 @@ _SIZES = {
     "medium": "medium shot", "medium_full": "medium full shot", "full": "full shot", "wide": "wide shot",
     "extreme_wide": "extreme wide shot",
 }  # fmt: skip
+_TURNING = ("pan", "tilt", "roll", "arc")
 _VIEWS = {"front": "from the front", "three_quarter": "three-quarter view", "side": "in profile", "back": "from behind"}
 _ANGLES = {"eye": "eye level", "high": "high angle", "low": "low angle", "overhead": "overhead"}
 _LENSES = {"wide": "wide-angle lens", "long": "telephoto lens"}
@@ -25,8 +26,7 @@ _NUMBERS = ("last", "", "first", "second", "third", "fourth", "fifth", "sixth", 
 
 def describe(spec: ShotSpec) -> str:
     """What `spec` asks for, without its unsupported wishes: "close-up on A, slow dolly in 2 m; then pan left"."""
-    alone = len(spec.phases) == 1
-    phases = "; then ".join(_phase(phase) or ("" if alone else "hold") for phase in spec.phases)
+    phases = "; then ".join(_phase(phase, len(spec.phases) == 1) for phase in spec.phases)
     avoided = [f"no {_SIZES.get(each) or _move_name(each)}" for each in spec.avoid]
     return _listed(phases, spec.loop and "seamless loop", *avoided) or "any shot"
 
@@ -34,7 +34,7 @@ def describe(spec: ShotSpec) -> str:
 def describe_moment(moment: Moment, relation: str = "at") -> str:
     """`moment` after a preposition: "at 2 s", "until A kicks", "0.5 s after the actor jumps for the second time"."""
     if moment.event is None:
-        return f"{'at' if relation == 'after' else relation} {_number(moment.seconds)} s"
+        return f"{'at' if relation == 'after' else relation} {describe_number(moment.seconds)} s"
     if moment.event == "other":
         deed = f"{moment.actor or 'the actor'} does something else"
         return f"{relation} “{moment.words}”" if moment.words else f"{relation} {deed}"
@@ -43,53 +43,58 @@ def describe_moment(moment: Moment, relation: str = "at") -> str:
         number = _NUMBERS[moment.number + 1] if moment.number + 1 < len(_NUMBERS) else f"{moment.number}th"
         deed += f" for the {number} time"
     if moment.seconds:
-        offset = f"{_number(abs(moment.seconds))} s {'after' if moment.seconds > 0 else 'before'} {deed}"
+        offset = f"{describe_number(abs(moment.seconds))} s {'after' if moment.seconds > 0 else 'before'} {deed}"
         return f"until {offset}" if relation == "until" else offset
     return f"{'when' if relation == 'at' else relation} {deed}"
 
 
-def _phase(phase: Phase) -> str:
-    framing, to = _framing(phase.framing), _framing(phase.to)
+def _phase(phase: Phase, alone: bool) -> str:
+    framing, to = describe_framing(phase.framing), describe_framing(phase.to)
     if framing and phase.join:
         framing = f"{phase.join} to {framing}"
-    action = " and ".join(map(_move, phase.moves))
+    action = " and ".join(map(describe_move, phase.moves))
     timing = _listed(
         phase.start and describe_moment(phase.start, "after" if phase.start.event else "from"),
         phase.during and describe_moment(phase.during, "as" if phase.during.event else "around"),
         phase.end and describe_moment(phase.end, "until"),
-        phase.seconds is not None and f"for {_number(phase.seconds)} s",
+        phase.seconds is not None and f"for {describe_number(phase.seconds)} s",
         between=" ",
     )
+    holds = not (to or phase.carry) and (timing or not alone)
     return _listed(
         framing,
         phase.drone and "drone",
         phase.carry and _CARRIES[phase.carry],
         phase.shake and _SHAKES[phase.shake],
         phase.entrance and "the subject enters the frame",
-        _listed(action or (timing and "hold"), timing, between=" "),
+        _listed(action or (holds and "hold"), timing, between=" "),
         phase.easing and _EASINGS[phase.easing],
         phase.exit and "the subject leaves the frame",
         to and f"ending: {to}",
     )
 
 
-def _move(move: Move) -> str:
-    axis = move.kind.partition("_")[0]
-    unit = "x" if axis == "zoom" else "°" if axis in ("pan", "tilt", "roll", "arc") else " m"
-    speed = "crash " if (axis, move.speed) == ("zoom", "whip") else _SPEEDS[move.speed]
+def describe_move(move: Move) -> str:
+    speed = "crash " if move.kind.startswith("zoom") and move.speed == "whip" else _SPEEDS[move.speed]
     return _listed(
         speed + _move_name(move.kind),
-        move.amount and _number(move.amount) + unit,
-        move.rate and f"at {_number(move.rate)}{unit}/s",
+        move.amount and describe_amount(move.kind, move.amount),
+        move.rate and f"at {describe_amount(move.kind, move.rate)}/s",
         between=" ",
     )
+
+
+def describe_amount(kind: str, amount: float) -> str:
+    """An amount in the unit of a kind of move: "2 m", "90°" or "2x"."""
+    axis = kind.partition("_")[0]
+    return describe_number(amount) + ("x" if axis == "zoom" else "°" if axis in _TURNING else " m")
 
 
 def _move_name(kind: str) -> str:
     return _MOVES.get(kind, kind.replace("_", " "))
 
 
-def _framing(framing: Framing) -> str:
+def describe_framing(framing: Framing) -> str:
     subject = " and ".join(framing.subject)
     view, angle, dutch, height, lens = framing.view, framing.angle, framing.dutch, framing.height, framing.lens
     return _listed(
@@ -98,24 +103,24 @@ def _framing(framing: Framing) -> str:
         framing.target and f"on the {framing.target}",
         framing.over and f"over {framing.over}'s shoulder",
         framing.point_of_view and f"{framing.point_of_view}'s point of view",
-        _VIEWS[view] if isinstance(view, str) else view is not None and f"{_number(view)}° off the front",
+        _VIEWS[view] if isinstance(view, str) else view is not None and f"{describe_number(view)}° off the front",
         framing.facing and f"facing {framing.facing}",
         _ANGLES[angle] if isinstance(angle, str) else angle is not None and _signed(angle, "high angle", "low angle"),
         f"dutch angle {dutch}"
         if isinstance(dutch, str)
         else dutch is not None and _signed(dutch, "dutch angle left", "dutch angle right"),
-        f"{height} height" if isinstance(height, str) else height is not None and f"{_number(height)} m high",
-        framing.distance is not None and f"{_number(framing.distance)} m away",
-        _LENSES[lens] if isinstance(lens, str) else lens is not None and f"{_number(lens)} mm lens",
+        f"{height} height" if isinstance(height, str) else height is not None and f"{describe_number(height)} m high",
+        framing.distance is not None and f"{describe_number(framing.distance)} m away",
+        _LENSES[lens] if isinstance(lens, str) else lens is not None and f"{describe_number(lens)} mm lens",
         framing.placement and _PLACES[framing.placement],
     )
 
 
 def _signed(degrees: float, positive: str, negative: str) -> str:
-    return f"{_number(abs(degrees))}° {negative if degrees < 0 else positive}"
+    return f"{describe_number(abs(degrees))}° {negative if degrees < 0 else positive}"
 
 
-def _number(value: float) -> str:
+def describe_number(value: float) -> str:
     return f"{value:.3f}".rstrip("0").removesuffix(".")
 
 

@@ -1,0 +1,1 @@
+"""Training and scoring the prompt reader: `python -m aesop.research.reading`."""

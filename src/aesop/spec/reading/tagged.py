@@ -1,0 +1,89 @@
+"""A tagged prompt, and the record of what became of its words."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, groupby
+
+from aesop.spec.reading.quantities import Dimension, measure, ordinal, units_in
+from aesop.spec.reading.tags import Phrase
+from aesop.spec.reading.words import Word
+from aesop.spec.shot_spec import Span
+
+LETTERS = "ABCDEFGH"
+_SENTENCE_ENDS = frozenset(".!?\n")
+_CLAUSE_ENDS = _SENTENCE_ENDS | frozenset(",;:|–—")
+_PRONOUNS = {"he", "she", "it", "they", "him", "her", "them", "his", "their", "us", "me", "both", "everyone", "the"}
+_NEXT_NUMBER = 3  # words from "from 10" to "3 feet"
+
+
+class TaggedPrompt:
+    """`spellings` are the words in lower case with slips mended."""
+
+    def __init__(self, text: str, words: Sequence[Word], spellings: Sequence[str], phrases: Sequence[Phrase]) -> None:
+        self.text, self.words, self.spellings, self.phrases = text, words, spellings, phrases
+        links = {phrase.first for phrase in phrases if phrase.has("link")}
+        self.clauses = list(accumulate(at in links or word in _CLAUSE_ENDS for at, word in enumerate(spellings)))
+        self.sentences = list(accumulate(word in _SENTENCE_ENDS for word in spellings))
+        self.unsupported: list[str] = []
+        self._meanings: dict[int, list[str]] = {}
+        self._amounts: dict[int, str] = {}
+
+    def quote(self, *phrases: Phrase) -> str:
+        """The prompt from the first of the phrases' words to the last."""
+        first, last = min(phrase.first for phrase in phrases), max(phrase.last for phrase in phrases)
+        return " ".join(self.text[self.words[first].start : self.words[last].end].split())
+
+    def quote_clause(self, phrase: Phrase) -> str:
+        """The phrase with the rest of its clause, for words that make no sense alone."""
+        own = self.clauses[phrase.first]
+        places = [at for at, each in enumerate(self.clauses) if each == own and self.spellings[at] not in _CLAUSE_ENDS]
+        return self.quote(phrase, Phrase(tuple(places) or phrase.places, "", ""))
+
+    def with_words_before(self, phrase: Phrase) -> range:
+        """The places from the start of a phrase's clause, or the phrase before, to its end: "don't" with "pan"."""
+        ends = [other.last + 1 for other in self.phrases if other.last < phrase.first]
+        start = self.clauses.index(self.clauses[phrase.first])
+        return range(max([start + (self.spellings[start] in _CLAUSE_ENDS), *ends]), phrase.last + 1)
+
+    def said(self, phrase: Phrase) -> list[str]:
+        return [self.spellings[at] for at in phrase.places]
+
+    def value(self, phrase: Phrase, dimension: Dimension) -> float | None:
+        """A number's value. In "from 10 to 3 feet" the first takes the second's unit."""
+        said = self.said(phrase)
+        if not units_in(said, dimension):
+            for other in self.phrases:
+                if other.has("number", phrase.value) and 0 < other.first - phrase.last <= _NEXT_NUMBER:
+                    said += units_in(self.said(other), dimension)[:1]
+        return measure(said, dimension)
+
+    def actors(self, phrase: Phrase) -> list[str]:
+        """Whom a phrase names: actors by name or letter, and anything else as typed. A pronoun names nobody."""
+        said = self.said(phrase)
+        if names := [name for at in phrase.places if (name := self.words[at].name)]:
+            return names
+        if all(len(word) == 1 and word.upper() in LETTERS for word in said):
+            return [word.upper() for word in said]
+        if len(said) == 1 and 0 < (place := ordinal(said) or 0) <= len(LETTERS):
+            return [LETTERS[place - 1]]
+        return [] if _PRONOUNS.issuperset(said) else [self.quote(phrase)]
+
+    def use(self, places: Iterable[int], meaning: str) -> None:
+        for at in places:
+            if meaning not in self._meanings.setdefault(at, []):
+                self._meanings[at].append(meaning)
+
+    def use_amount(self, phrase: Phrase, meaning: str) -> None:
+        """An amount has a span to itself, so that it can be edited in place."""
+        self._amounts |= dict.fromkeys(phrase.places, meaning)
+
+    def set_aside(self, words: str) -> None:
+        """Record a wish that the spec cannot hold."""
+        if words not in self.unsupported:
+            self.unsupported.append(words)
+
+    def spans(self) -> tuple[Span, ...]:
+        meanings = [self._amounts.get(at) or ", ".join(self._meanings.get(at, ())) for at in range(len(self.words))]
+        runs = ((meaning, list(run)) for meaning, run in groupby(range(len(meanings)), meanings.__getitem__))
+        return tuple(
+            Span(self.words[run[0]].start, self.words[run[-1]].end, meaning) for meaning, run in runs if meaning
+        )
