@@ -49,7 +49,7 @@ def test_a_room_surrounds_the_lens_whichever_way_its_faces_point(sets, flipped):
     room = sets.room(4, 8)
     shot = standing_shot((1.9, 1.2, 3), yaw=0.5, fov_y=1.4)
     picture = seen(replace(shot, set=Set(room.vertices, room.triangles[:, :: -1 if flipped else 1])))
-    assert (picture[..., 0] >= picture[..., 2]).mean() > 0.98, "clay is warm, and the studio is cool"
+    assert (picture[:80, :, 0] > picture[:80, :, 2]).all(), "clay is warm, and the sky is cool"
     assert shirt_pixels(picture, 0) == pytest.approx(shirt_pixels(seen(shot), 0), rel=0.1)
 
 

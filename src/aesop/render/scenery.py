@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aesop.geometry.arrays import Array, unit
+from aesop.geometry.arrays import Array, azimuth, unit
 from aesop.geometry.set import Set
 from aesop.render.backdrop import HAZE_COLOUR
 from aesop.render.chunks import ChunkedSet
@@ -12,15 +12,15 @@ from aesop.render.props import FLOOR_HEIGHT, TILE
 from aesop.render.raster import COLUMNS
 from aesop.render.viewport import Viewport
 
-_CLAY = (np.float32(232), np.float32(227), np.float32(218))
-_HAZE = tuple(np.array(HAZE_COLOUR, np.float32))
-_FLOOR_SHADE = 0.13  # sets off what stands on it
-_CORNER_REACH = 1 / 70  # of the picture's height: how far a corner's shade spreads
+_CLAY, _FLOOR, _HAZE = map(tuple, np.array([(236, 228, 214), (196, 204, 216), HAZE_COLOUR], np.float32))
+_LIGHT_OFF_AXIS = np.radians(26)  # so that the four walls of a room, which mostly lie along the axes, all differ
+_CORNER_REACH = 1 / 130  # of the picture's height: how far the shade of a corner or an outline spreads
+_IS_FLOOR = 3  # in place of the axis Y
 _SOFTENED_PIXELS = 20  # a triangle that shows fewer has no edge long enough to look jagged
 _COUNT_STEP = 5  # pixels along a row between those that are counted
 # Single precision throughout lets the compiler work on twice as many pixels at once.
 _ZERO, _QUARTER, _ONE, _FOUR = np.array([0, 0.25, 1, 4], np.float32)
-_CHEQUER, _CORNER_SHADE, _FAR_SHADE, _FAR = np.array([0.014, 0.4, 0.3, 6], np.float32)
+_BRIGHTEST, _CHEQUER, _CORNER_SHADE, _FAR_SHADE, _FAR = np.array([1.075, 0.016, 0.2, 0.3, 6], np.float32)
 
 
 class Scenery:
@@ -29,11 +29,13 @@ class Scenery:
         self._set, self._visibility = ChunkedSet(geometry), visibility
         first, second, third = geometry.vertices.take(self._set.triangles.T, axis=0)
         normals = unit(np.cross(second - first, third - first))
-        facing, up = (np.outer(normals @ direction, (1, -1)) for direction in (sun, (0, 1, 0)))
+        bearing = np.pi / 2 * round((azimuth(sun) - _LIGHT_OFF_AXIS) / (np.pi / 2)) + _LIGHT_OFF_AXIS
+        facing = np.outer(normals @ (0.14 * np.sin(bearing), 0.19, 0.14 * np.cos(bearing)), (1, -1))
+        axes = np.argmax(np.abs(normals) * (1, 1.02, 1.01), axis=1)
+        axes[(axes == 1) & (np.maximum(np.maximum(first, second), third)[:, 1] < floor + FLOOR_HEIGHT)] = _IS_FLOOR
         # For no surface, and then each triangle's front and back: its light, and the axis that it most nearly faces.
-        is_floor = np.maximum(np.maximum(first, second), third)[:, 1:2] < floor + FLOOR_HEIGHT
-        self._lights = np.append(0, 0.76 + 0.19 * facing + 0.04 * up - _FLOOR_SHADE * is_floor).astype(np.float32)
-        self._axes = np.append(0, np.repeat(np.argmax(np.abs(normals) * (1, 1.02, 1.01), axis=1), 2)).astype(np.int8)
+        self._lights = np.append(0, 0.79 + facing).astype(np.float32)
+        self._axes = np.append(0, np.repeat(axes, 2)).astype(np.int8)
 
     def cover(self, view: Viewport) -> tuple[Array, Array]:
         """The (H, W) side of a triangle that each pixel shows, or 0, and their inverse depth."""
@@ -47,9 +49,16 @@ class Scenery:
         scales = np.array([focal * period, focal / reach, self._visibility**2], np.float32)
         pixels = np.zeros(len(self._lights), np.int32)
         _shade(canvas, numbers, inverse_depth, self._lights, self._axes, pixels, phases, reach, *scales)
-        large = self._set.triangles[np.flatnonzero(pixels[1:] >= _SOFTENED_PIXELS) // 2]
-        edges = self._set.vertices.take(large[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2), axis=0)
-        soften_edges(canvas, view, view.homogeneous(edges))
+        large = np.flatnonzero(pixels[1:] >= _SOFTENED_PIXELS)
+        soften_edges(canvas, view, view.homogeneous(self._set.vertices.take(self._creases(large), axis=0)))
+
+    def _creases(self, sides: Array) -> Array:
+        """The (N, 2) vertices of the edges of these sides of triangles, but for those between two lit alike."""
+        edges = np.sort(self._set.triangles[sides // 2][:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2), axis=1)
+        lights = np.repeat((255 * self._lights[sides + 1]).astype(int), 3)
+        keys = 256 * (edges @ (len(self._set.vertices), 1)) + lights
+        _, first, uses = np.unique(keys, return_index=True, return_counts=True)
+        return edges[first[uses == 1]]
 
 
 @compiled
@@ -82,7 +91,8 @@ def _shade(
             number = np.uint32(line[column])
             light[column], axis[column] = lights[number], axes[number]
 
-        # Inverse depth is linear over a plane, so its neighbours' sum exceeds a pixel's own only in a corner.
+        # Inverse depth is linear over a plane, so its neighbours' sum exceeds a pixel's own only in a corner or
+        # beside something nearer.
         rows = min(reach, row, height - 1 - row)
         above, below = inverse_depth[row - rows], inverse_depth[row + rows]
         for column in range(width):
@@ -101,14 +111,14 @@ def _shade(
             along_z = _stripe((zx * x + (zy * y + zc)) * depth + z0, sharpness)
             chequer = (along_y if axis[column] == 0 else along_x) * (along_y if axis[column] == 2 else along_z)
             bend = max(((above[column] + below[column] + beside[column]) * depth - _FOUR) * corner_gain, _ZERO)
-            # Past a right angle it is no corner but a nearer object, whose shade fades with the gap.
-            shade = _CORNER_SHADE * bend / (_FOUR + bend * bend) + _FAR_SHADE * depth / (depth + _FAR)
-            tone = light[column] * (_ONE + _FAR_SHADE * _QUARTER + _CHEQUER * chequer - shade)
+            shade = _CORNER_SHADE * bend / (_FOUR + bend) + _FAR_SHADE * depth / (depth + _FAR)
+            tone = min(light[column] * (_BRIGHTEST + _CHEQUER * chequer - shade), _BRIGHTEST)
             haze = depth * depth / (depth * depth + visibility_squared)
             tone *= _ONE - haze
-            red = np.int32(tone * _CLAY[0] + haze * _HAZE[0])
-            green = np.int32(tone * _CLAY[1] + haze * _HAZE[1])
-            blue = np.int32(tone * _CLAY[2] + haze * _HAZE[2])
+            is_floor = axis[column] == _IS_FLOOR
+            red = np.int32(tone * (_FLOOR[0] if is_floor else _CLAY[0]) + haze * _HAZE[0])
+            green = np.int32(tone * (_FLOOR[1] if is_floor else _CLAY[1]) + haze * _HAZE[1])
+            blue = np.int32(tone * (_FLOOR[2] if is_floor else _CLAY[2]) + haze * _HAZE[2])
             colour, before = np.uint32(red | green << 8 | blue << 16 | 255 << 24), painted[column]
             colours[column] = colour if nearness > 0 else before
         for column in range(width):  # apart, because a store under a condition is slow
