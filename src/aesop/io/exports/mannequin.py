@@ -52,7 +52,7 @@ _HAIRLINE = ((0, 30, 55, 75, 100, 120, 150, 180), (0.138, 0.137, 0.124, 0.080, 0
 # Places on the trunk are counted in the corners of its profile, in `_trunk_profile`.
 _WAIST, _STRIPE, _NECKLINE = 3.0, (5.2, 5.7), (10.65, 11.05)
 _STRIPE_REACH = np.radians(50)  # across the chest, to tell the front from afar
-_NECKLINE_DIP = 1.5  # at the throat
+_NECKLINE_DIP = 1.3  # at the throat
 _SHOULDER = 0.051  # the radius of the ball in which the trunk and the arm both end, so that they meet in any pose
 # Each limb: its joints, its radii at the start, at the fullest and at the end, and its material at the start and end.
 _LIMBS = (
@@ -147,7 +147,7 @@ class _Builder:
         azimuth, places = azimuths(20 * self.detail), profile[:, 0].copy()
         for edge in (_WAIST, *_STRIPE, *_NECKLINE):
             places[np.abs(profile[:, 0] - edge).argmin()] = edge
-        throat = np.abs(np.cos(azimuth)) ** 1.5 * np.where(np.cos(azimuth) > 0, 1, 0.15)
+        throat = ((1 + np.cos(azimuth)) / 2) ** 4
         dips = np.interp(places, (_STRIPE[1] + 1, _NECKLINE[0], _NECKLINE[1], len(corners) - 2), (0, 1, 1, 0))
         sections = _sections_at(profile, places[:, None] - _NECKLINE_DIP * dips[:, None] * throat)[..., 1:]
         height = sections[..., 0]
