@@ -14,7 +14,7 @@ from aesop.geometry.body import skeleton as sk
 from aesop.geometry.camera import Camera
 from aesop.geometry.measures import is_still, jerk
 from aesop.solving.finish import finish, settled
-from aesop.solving.framing import must_see
+from aesop.research.corpus.visibility import must_see
 from aesop.solving.moves import spread_over
 
 TRACK = ActorTrack(example_motion(4, 25, walking=0.7).positions)

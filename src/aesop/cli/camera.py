@@ -1,8 +1,10 @@
 """`aesop camera`."""
 
 import argparse
+from dataclasses import replace
 
-from aesop.cli.motion_options import add_motion_arguments, files_read, motion_from
+from aesop.cli.motion_options import add_motion_arguments, cast_from, files_read
+from aesop.cli.set_options import set_from
 from aesop.cli.shot_options import add_shot_arguments, checked_request, shoot
 
 
@@ -12,5 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    request, motion = checked_request(args, files_read(args)), motion_from(args)
-    shoot(motion, motion.seconds, request, args)
+    request, cast = checked_request(args, files_read(args)), cast_from(args)
+    request = replace(request, set=set_from(args, cast.actors[0]) or (cast.saved.set if cast.saved else None))
+    shoot(cast.actors, max(actor.seconds for actor in cast.actors), request, args, cast.saved)

@@ -1,7 +1,9 @@
 """`aesop generate`."""
 
 import argparse
+from dataclasses import replace
 
+from aesop.cli.set_options import set_from
 from aesop.cli.shot_options import add_shot_arguments, checked_request, shoot
 from aesop.directing.request import action_seconds
 from aesop.spec.limits import LONGEST_ACTION, check_prompt
@@ -17,5 +19,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     check_prompt("action", args.action)
     request = checked_request(args)
-    seconds = action_seconds(args.seconds, request)
-    shoot(args.action, seconds, request, args, seconds=seconds, actor_seed=args.actor_seed)
+    length, request = action_seconds(args.seconds, request), replace(request, set=set_from(args))
+    shoot(args.action, length, request, args, seconds=args.seconds, actor_seed=args.actor_seed)

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from aesop.cast import read_cast, split_names
+from aesop.cast import Cast, read_cast, split_names
 from aesop.geometry.body.motion import Motion
 from aesop.io.readers import ReadOptions
 from aesop.io.readers.sources import FORMATS
@@ -48,17 +48,16 @@ def reading_options(args: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name in ReadOptions.__annotations__ if (value := getattr(args, name)) is not None}
 
 
-def motion_from(args: argparse.Namespace) -> Motion:
-    """The first actor."""
-    return actors_from(args)[0]
-
-
-def actors_from(args: argparse.Namespace) -> list[Motion]:
+def cast_from(args: argparse.Namespace) -> Cast:
     """The actors in the motion files, or in a saved shot. Close calls and repairs are told on standard error."""
     cast = read_cast([args.motion, *args.others], split_names(args.names), reading_options(args))
     for note in cast.notes:
         print(f"note: {printable(note)}", file=sys.stderr)
-    return cast.actors
+    return cast
+
+
+def actors_from(args: argparse.Namespace) -> list[Motion]:
+    return cast_from(args).actors
 
 
 def printable(text: str) -> str:

@@ -17,9 +17,9 @@ def add_set_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def set_from(args: argparse.Namespace, first_actor: Motion) -> Set | None:
+def set_from(args: argparse.Namespace, first_actor: Motion | None = None) -> Set | None:
     if args.set is None:
         return None
     from aesop.io.sets import read_set
 
-    return read_set(args.set, first_actor.source if getattr(args, "space", None) == "source" else None)
+    return read_set(args.set, first_actor.source if first_actor and getattr(args, "space", None) == "source" else None)

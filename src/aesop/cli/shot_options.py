@@ -3,21 +3,26 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import aesop
 from aesop.cli.output_options import add_output_arguments, check_outputs, save_outputs
+from aesop.cli.set_options import add_set_argument
 from aesop.directing.request import Keep, Pin, Request
 from aesop.errors import AesopError
 from aesop.geometry.body.motion import Motion
+from aesop.geometry.names import printable
 from aesop.progress import show_progress
 from aesop.saving.takes import take_path, write_contact_sheet
-from aesop.shot import read_shot
+from aesop.shot import Shot, read_shot
+from aesop.spec.describing import describe
 from aesop.spec.limits import MOST_TAKES, check_range
 from aesop.spec.plan import read_plan
 
 _WORTH_A_BAR = 30  # seconds of shot, over all takes
+_ORIGIN = ("action", "seconds", "actor_seed")
 
 
 def add_shot_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +30,10 @@ def add_shot_arguments(parser: argparse.ArgumentParser) -> None:
     prompt.required = False  # unlike nargs="?", this still lets options come before it
     add_output_arguments(parser)
     group = parser.add_argument_group("the shot")
-    group.add_argument("--plan", type=Path, metavar="JSON", help="beats with their own prompts, in place of CAMERA")
+    group.add_argument(
+        "--plan", type=Path, metavar="FILE", help="a shot list (.txt, .csv) or beats (.json), in place of CAMERA"
+    )
+    add_set_argument(parser)
     group.add_argument("--intensity", type=float, default=1.0, metavar="A", help="how far the camera goes, 0 to 2 (1)")
     group.add_argument("--seed", type=int, default=0, metavar="N", help="another seed gives another take (0)")
     group.add_argument("--takes", type=int, metavar="N", help=f"up to {MOST_TAKES} numbered shots, and a contact sheet")
@@ -35,8 +43,8 @@ def add_shot_arguments(parser: argparse.ArgumentParser) -> None:
         "--pin",
         action="append",
         default=[],
-        metavar="FRAME:X,Y,Z[:QX,QY,QZ,QW]",
-        help="where the camera is at a frame, and optionally its rotation; repeat for more",
+        metavar="FRAME:X,Y,Z[:QX,QY,QZ,QW][:MM]",
+        help="where the camera is at a frame, and optionally its rotation and lens; repeat for more",
     )
     group.add_argument(
         "--keep",
@@ -49,7 +57,9 @@ def add_shot_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--fps", type=float, metavar="N", help="frames a second (the motion's own)")
     group.add_argument("--guidance", type=float, metavar="G", help="how hard the prompt is pressed (the model's own)")
     group.add_argument("--model", type=Path, metavar="DIR", help="a run's folder (the shipped weights)")
-    group.add_argument("--raw", action="store_true", help="skip the finish, which steadies and keeps the actor in view")
+    group.add_argument(
+        "--raw", action="store_true", help="the flow's own camera, without the solver that makes it exact"
+    )
 
 
 def checked_request(args: argparse.Namespace, inputs: Sequence[Path] = ()) -> Request:
@@ -59,7 +69,7 @@ def checked_request(args: argparse.Namespace, inputs: Sequence[Path] = ()) -> Re
     if args.takes is not None:
         check_range("takes", args.takes)
     outputs = [path for number in range(1, (args.takes or 1) + 1) for path in _paths(args, number)]
-    read = [*inputs, *filter(None, [args.plan]), *(Path(path) for path, _, _ in args.keep)]
+    read = [*inputs, *filter(None, [args.plan, args.set]), *(Path(path) for path, _, _ in args.keep)]
     check_outputs(args, [*outputs, _sheet_path(args)] if args.takes else outputs, read)
     plain = ("intensity", "seed", "aspect", "fps", "guidance", "raw", "lens", "sensor")
     return Request(
@@ -70,14 +80,29 @@ def checked_request(args: argparse.Namespace, inputs: Sequence[Path] = ()) -> Re
     )
 
 
-def shoot(actor: Motion | str, length: float, request: Request, args: argparse.Namespace, **acting: Any) -> None:
-    """Make the shot, or the takes, of an actor who performs for `length` seconds, and write every output."""
+def shoot(
+    actors: Sequence[Motion] | str,
+    length: float,
+    request: Request,
+    args: argparse.Namespace,
+    saved: Shot | None = None,
+    **acting: Any,
+) -> None:
+    """Make the shot, or the takes, of actors who perform for `length` seconds, and write every output.
+
+    Actors from a `saved` shot keep its record of how they were generated.
+    """
+    model = aesop.load(args.model)
+    origin = {key: saved.request[key] for key in _ORIGIN if key in saved.request} if saved else {}
     with show_progress(length * (args.takes or 1) >= _WORTH_A_BAR):
-        shots = aesop.load(args.model).takes(actor, count=args.takes or 1, **vars(request), **acting)
+        shots = model.takes(actors, count=args.takes or 1, **vars(request), **acting)
         for number, shot in enumerate(shots, 1):
-            save_outputs(shot, args, _paths(args, number))
+            save_outputs(replace(shot, request=origin | shot.request), args, _paths(args, number))
+            if number == 1 and isinstance(request.prompt, str):
+                understood = describe(model.read(request.prompt, [actor.name for actor in shot.actors]))
+                print(f"understood: {printable(understood)}", file=sys.stderr)
             for note in shot.notes:
-                print(f"note: {f'take {number}: ' if args.takes else ''}{note}", file=sys.stderr)
+                print(f"note: {f'take {number}: ' if args.takes else ''}{printable(note)}", file=sys.stderr)
     if args.takes:
         write_contact_sheet(shots, sheet := _sheet_path(args), sensor=args.sensor)
         print(f"wrote {sheet}")
@@ -93,11 +118,13 @@ def _sheet_path(args: argparse.Namespace) -> Path:
 
 def _pin(text: str) -> Pin:
     try:
-        frame, position, *rotation = text.split(":", 2)
-        number, pose = int(frame), [[float(word) for word in part.split(",")] for part in (position, *rotation)]
+        frame, place, *rest = text.split(":", 3)
+        number, pose = int(frame), [[float(word) for word in part.split(",")] for part in (place, *rest)]
+        lens = pose.pop()[0] if len(pose) > 1 and len(pose[-1]) == 1 else None
+        position, rotation = pose if len(pose) > 1 else (*pose, None)
     except ValueError:
-        raise AesopError(f"--pin must look like 48:1.5,1.6,3 or 48:1.5,1.6,3:0,0,0,1, not {text!r}") from None
-    return Pin(number, *pose)
+        raise AesopError(f"--pin must look like 48:1.5,1.6,3 or 48:1.5,1.6,3:0,0,0,1:35, not {text!r}") from None
+    return Pin(number, position, rotation, lens)
 
 
 def _keep(path: str, start: str, end: str) -> Keep:

@@ -1,47 +1,130 @@
-"""A request with its sampled rigs, which gives a shot with the finish or without."""
+"""The way from a request to a shot, top to bottom.
 
+prompt ─► reader ─► ShotSpec ─► takes ─► the flow's proposals ─► solver ─► Shot
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from aesop.directing.assembly import Assembly
-from aesop.directing.notes import unmet
+import numpy as np
+
+from aesop.directing.actors import Actors
+from aesop.directing.layout import Layout, lay_out
+from aesop.directing.proposals import Proposal, Proposer
 from aesop.directing.request import Request
-from aesop.directing.scenes import Scene, fixed_fov
-from aesop.directing.subject import Subject
-from aesop.generation.rig import Rig
+from aesop.errors import AesopError
+from aesop.generation.cameras import propose
+from aesop.generation.networks import Networks
 from aesop.geometry.body.motion import Motion
+from aesop.geometry.camera import Camera
+from aesop.progress import with_progress
 from aesop.shot import Shot
+from aesop.solving.filming import Filmed, film, film_raw
+from aesop.solving.take import Take
+from aesop.spec.reading import PromptReader
+from aesop.spec.shot_spec import Framing
 
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    request: Request
-    subject: Subject
-    scenes: list[Scene]
-    rigs: dict[Scene, list[Rig]]  # one for each stretch
-    model: str
-    understood: bool  # the model reads prompts into briefs
+    """A request that has been read, laid out and proposed for. Only the solving is left."""
 
-    def shot(self, raw: bool = False) -> Shot:
-        """Pins and a fixed lens are met, and beats joined, even in a `raw` shot."""
-        request, actor = replace(self.request, raw=raw), self.subject.actor
-        take = Assembly(request, self.subject, self.scenes, self.rigs)
-        camera, cuts = replace(take.camera, position=self.subject.world.from_standard(take.camera.position)), set()
-        if fov := fixed_fov(request):
-            camera.fov_y[:] = fov
-        for scene in self.scenes:
-            span = scene.span
-            cuts |= set() if scene.flows else {span.start}
-            if scene.kept:
-                camera.overwrite(span, scene.kept.camera[span])
-                cuts |= {cut for cut in scene.kept.cuts if span.start < cut < span.stop}
-        notes = take.notes + (unmet(self.scenes, take.camera, self.subject.track, request) if self.understood else [])
+    request: Request
+    actors: Actors
+    layout: Layout
+    proposals: Sequence[Sequence[Proposal]]  # for each take
+    networks: Networks
+
+    def shot(self) -> Shot:
+        request, layout, frames = self.request, self.layout, len(self.actors.scene)
+        camera = Camera(np.empty((frames, 3)), np.empty((frames, 3, 3)), np.empty(frames))
+        focus, notes = np.empty(frames), [*self.actors.notes, *layout.notes]
+        for span, kept in layout.kept:
+            camera.overwrite(span, kept.camera[span])
+            eyes = self.actors.scene.eyes[span].mean(axis=1)
+            focus[span] = (
+                np.linalg.norm(eyes - camera.position[span], axis=1) if kept.focus is None else kept.focus[span]
+            )
+        for take, proposals in with_progress(
+            "filming", list(zip(layout.takes, self.proposals, strict=True)), optional=True
+        ):
+            if take.start in layout.cuts:
+                take = replace(take, cut_from=camera[take.start - 1 : take.start])
+            filmed, span = self._film(take, proposals), slice(take.start, take.start + len(take.scene))
+            camera.overwrite(span, filmed.camera)
+            focus[span] = filmed.focus
+            notes += [layout.about(phase.beat, note) for phase, note in filmed.notes]
+            if request.fov_y:
+                camera.fov_y[span] = request.fov_y
+        actor, *others = (
+            Motion(m.positions, m.fps, m.floor, m.source, m.name, m.gaze) if type(m) is not Motion else m
+            for m in self.actors.motions
+        )
         return Shot(
             camera,
-            actor if type(actor) is Motion else Motion(actor.positions, actor.fps, actor.floor, actor.source),
+            actor,
             float(request.ratio),
             request.record(),
             int(request.seed),
-            self.model,
+            self.networks.config.name,
             tuple(dict.fromkeys(notes)),
-            tuple(sorted(cuts - {0})),
+            tuple(sorted(layout.cuts)),
+            tuple(others),
+            request.set,
+            focus,
+            tuple(layout.titles),
         )
+
+    def _film(self, take: Take, proposals: Sequence[Proposal]) -> Filmed:
+        if self.request.raw:
+            return film_raw(take, [proposal.camera() for proposal in proposals])
+        rigged = self.networks.config.codec == "rig"
+        take = with_choices(take, proposals, rigged)
+        try:
+            return film(take, [proposal.camera() for proposal in proposals] if not rigged and _is_open(take) else ())
+        except AesopError as error:
+            raise AesopError(self.layout.about(take.phases[0].beat, str(error))) from None
+
+
+def draft_all(
+    networks: Networks, reader: Callable[[], PromptReader], jobs: Sequence[tuple[Actors, Request]]
+) -> list[Draft]:
+    """Read and lay out every request, and then sample the flow for all of them in batches."""
+    layouts = [lay_out(request, actors, reader) for actors, request in jobs]
+    proposers = {actors: Proposer(networks, actors) for actors, _ in jobs}
+    own_dial = networks.config.codec != "rig"  # such a flow's camera is corrected, rather than planned again
+    asked = [
+        [
+            list(proposers[actors].proposals(layout, take, request, request.raw or (own_dial and _is_open(take))))
+            for take in layout.takes
+        ]
+        for (actors, request), layout in zip(jobs, layouts, strict=True)
+    ]
+    rigs = iter(propose(networks, [each.query for takes in asked for proposals in takes for each in proposals]))
+    return [
+        Draft(
+            request,
+            actors,
+            layout,
+            [[replace(each, rig=next(rigs)) for each in proposals] for proposals in takes],
+            networks,
+        )
+        for (actors, request), layout, takes in zip(jobs, layouts, asked, strict=True)
+    ]
+
+
+def with_choices(take: Take, proposals: Sequence[Proposal], rigged: bool) -> Take:
+    choices = [each for proposal in proposals for each in proposal.choices(rigged)]
+    return replace(take, phases=tuple(replace(p, choices=c) for p, c in zip(take.phases, choices, strict=True)))
+
+
+def _is_open(take: Take) -> bool:
+    """Whether a take names only moves, so that a camera which the flow made from the words can stand as it is."""
+    for timed in take.phases:
+        phase = timed.phase
+        exact = any(move.amount or move.rate or move.speed == "whip" or move.kind == "fly_by" for move in phase.moves)
+        timing = phase.start or phase.end or phase.during or phase.seconds
+        special = phase.drone or phase.entrance or phase.exit or timed.loops or phase.carry == "locked"
+        if exact or timing or special or timed.arrives or phase.framing != Framing() or len(take.scene.scales) > 1:
+            return False
+    return True

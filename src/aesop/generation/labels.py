@@ -1,18 +1,10 @@
-"""The vocabulary of camera work: what a caption can say about a shot."""
+"""The closed labels that the corpus has for each shot, and that a cued camera flow is told."""
 
 from dataclasses import dataclass
 
-# Each axis has two moves, the negative direction first. Left and right are the camera's own.
-AXES = {
-    "dolly": ("dolly_in", "dolly_out"),
-    "truck": ("truck_left", "truck_right"),
-    "pedestal": ("pedestal_down", "pedestal_up"),
-    "pan": ("pan_right", "pan_left"),
-    "tilt": ("tilt_down", "tilt_up"),
-    "roll": ("roll_cw", "roll_ccw"),
-    "zoom": ("zoom_out", "zoom_in"),
-    "arc": ("arc_cw", "arc_ccw"),  # seen from above; "orbit left" is cw
-}
+from aesop.geometry.measures import AXES
+from aesop.spec.shot_spec import ShotSpec
+
 MOVES = tuple(move for pair in AXES.values() for move in pair)
 MAX_PARTS = 3
 
@@ -71,3 +63,38 @@ class ShotLabels:
     def directions(self) -> list[list[int]]:
         """For each part and each of `AXES`, the direction asked: −1, 0 or 1."""
         return [[(up in part) - (down in part) for down, up in AXES.values()] for part in self.parts]
+
+
+_SIZE_LABELS = {
+    "extreme_close_up": "extreme_close", "close_up": "close", "medium_close_up": "close", "medium": "medium",
+    "medium_full": "medium", "full": "full", "wide": "wide", "extreme_wide": "wide", None: OPEN,
+}  # fmt: skip
+_VIEWS = ("front", "three_quarter", "side", "side", "back")  # by eighths of a turn
+_WIDE_LENS, _LONG_LENS = 28, 80  # mm
+
+
+def labels_of(spec: ShotSpec) -> ShotLabels:
+    """The nearest labels to a spec. They hold its first `MAX_PARTS` phases, and no amounts or times."""
+    phases, first = spec.phases[:MAX_PARTS], spec.phases[0]
+    framing, to = first.framing, phases[-1].to
+    view, angle, lens = framing.view, framing.angle, framing.lens
+    if isinstance(angle, float):
+        angle = "overhead" if angle > 60 else "high" if angle > 15 else "low" if angle < -8 else "eye"
+    if isinstance(lens, float):
+        lens = "wide" if lens <= _WIDE_LENS else "long" if lens >= _LONG_LENS else None
+    parts = tuple(tuple(move.kind for move in phase.moves if move.kind in MOVES) for phase in phases)
+    speed = next((move.speed for phase in phases for move in phase.moves if move.speed), OPEN)
+    resizes = ShotLabels(parts).uses("dolly", "zoom")
+    return ShotLabels(
+        parts,
+        carry=OPEN if first.carry is None or (first.carry == "locked" and any(parts)) else first.carry,
+        view=_VIEWS[round(view / 45)] if isinstance(view, float) else view or OPEN,
+        size=_SIZE_LABELS[framing.size or (None if resizes else to.size)],
+        end_size=_SIZE_LABELS[to.size if resizes else None],
+        angle=angle or (OPEN if framing.dutch is None else "dutch"),
+        placement=framing.placement if framing.placement in FACETS["placement"] else OPEN,
+        target=to.target or framing.target or OPEN,
+        speed="fast" if speed == "whip" else speed,
+        shake=first.shake if first.shake in FACETS["shake"] else OPEN,
+        lens=lens or OPEN,
+    )

@@ -63,6 +63,15 @@ class Rig:
         moved = replace(self, channels=np.cumsum(steps, axis=0))
         return replace(self, channels=moved.channels - moved.middle + self.middle)
 
+    def on_lens(self, fov_y: float) -> Self:
+        """The same sizes and places in the frame on one fixed lens, from nearer or farther."""
+        channels = self.channels.copy()
+        longer = log_focal(fov_y) - channels[:, LOG_FOCAL].mean()
+        channels[:, LOG_DISTANCE] += longer
+        channels[:, [HEIGHT, PAN, TILT]] *= np.exp([longer, -longer, -longer])
+        channels[:, LOG_FOCAL] = log_focal(fov_y)
+        return replace(self, channels=channels)
+
     def shake_at(self, frames: Array) -> Array:
         """The shake at any fractional frames, played back and forth."""
         return resample(self.shake, back_and_forth(frames, len(self.shake)), "even")

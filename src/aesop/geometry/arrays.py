@@ -26,6 +26,11 @@ def ease(progress: Array) -> Array:
     return x * x * (3 - 2 * x)
 
 
+def midrange(series: Array) -> Array:
+    """Halfway between the least and the most of a (T, ...) series."""
+    return np.asarray((series.max(axis=0) + series.min(axis=0)) / 2)
+
+
 def interpolate(series: Array, at: Array) -> Array:
     """Sample a (T, ...) series linearly at fractional frames, holding its ends."""
     at = np.clip(at, 0, len(series) - 1)
@@ -39,9 +44,13 @@ def resample(series: Array, at: Array, ends: Literal["odd", "even"] = "odd") -> 
     """Sample (T, D) as a cubic B-spline, since corners would be jerk at a high rate. "even" ends come to rest."""
     padded = np.pad(series, ((1, 2), (0, 0)), "reflect", reflect_type=ends)
     before = at.astype(int)
-    x = (at - before)[:, None]
-    weights = ((1 - x) ** 3, 4 - 6 * x**2 + 3 * x**3, 1 + 3 * (x + x**2 - x**3), x**3)
-    return np.sum([weight * padded[before + n] for n, weight in enumerate(weights)], axis=0) / 6
+    return np.einsum("sa,sac->sc", spline_weights(at - before), padded[before[:, None] + np.arange(4)])
+
+
+def spline_weights(x: Array) -> Array:
+    """(S, 4) the weights of a cubic B-spline's four coefficients, at (S,) shares of the way between two knots."""
+    squared, cubed = x * x, x * x * x
+    return np.stack([(1 - x) ** 3, 4 - 6 * squared + 3 * cubed, 1 + 3 * (x + squared - cubed), cubed], axis=1) / 6
 
 
 def back_and_forth(frames: Array, length: int) -> Array:

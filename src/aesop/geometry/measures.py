@@ -4,12 +4,22 @@ from itertools import pairwise
 
 import numpy as np
 
-from aesop.generation.labels import AXES
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import GROUND, Array, azimuth, smooth, unit, wrap
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.camera import Camera
 
+# Each axis has two moves, the negative direction first. Left and right are the camera's own.
+AXES = {
+    "dolly": ("dolly_in", "dolly_out"),
+    "truck": ("truck_left", "truck_right"),
+    "pedestal": ("pedestal_down", "pedestal_up"),
+    "pan": ("pan_right", "pan_left"),
+    "tilt": ("tilt_down", "tilt_up"),
+    "roll": ("roll_cw", "roll_ccw"),
+    "zoom": ("zoom_out", "zoom_in"),
+    "arc": ("arc_cw", "arc_ccw"),  # seen from above; "orbit left" is cw
+}
 # The least net amount, for each of `AXES`, that counts as a move: metres, radians, or a log focal ratio.
 LEAST = np.array([0.15, 0.15, 0.15, *np.radians([3, 3, 3]), np.log(1.1), np.radians(15)])
 # Metres that the frame covers at the actor.
@@ -54,15 +64,19 @@ def path_length(path: Array) -> float:
 
 def net_moves(camera: Camera, track: ActorTrack, following: bool, parts: int = 1) -> Array:
     """(parts, 8) the net amount along each of `AXES`, in equal parts of the shot."""
-    path = move_path(camera, track, following)
+    each = move_steps(camera, move_path(camera, track, following) - track.centre)
+    edges = np.linspace(0, len(camera) - 1, parts + 1).round().astype(int)
+    return np.array([each[:, start:end].sum(axis=1) for start, end in pairwise(edges)])
+
+
+def move_steps(camera: Camera, path: Array) -> Array:
+    """(8, T − 1) each frame's step along `AXES`, for a camera whose move takes the (T, 3) `path` about the actor."""
     yaw, pitch, roll = camera.angles
     between, steps = (yaw[1:] + yaw[:-1]) / 2, np.diff(path, axis=0)
     back = steps[:, 0] * np.sin(between) + steps[:, 2] * np.cos(between)
     right = steps[:, 0] * np.cos(between) - steps[:, 2] * np.sin(between)
     turns = np.diff([yaw, pitch, roll, -np.log(np.tan(camera.fov_y / 2))])
-    each = np.vstack([back, right, steps[:, 1], turns, wrap(np.diff(azimuth(path - track.centre)))])
-    edges = np.linspace(0, len(steps), parts + 1).round().astype(int)
-    return np.array([each[:, start:end].sum(axis=1) for start, end in pairwise(edges)])
+    return np.vstack([back, right, steps[:, 1], turns, wrap(np.diff(azimuth(path)))])
 
 
 def moves_made(amounts: Array) -> Array:
@@ -92,7 +106,12 @@ def turn_between(first: Array, second: Array) -> Array:
 
 def frame_heights(camera: Camera, positions: Array) -> Array:
     """(T,) metres that the frame covers at the actor's trunk."""
-    return 2 * np.linalg.norm(positions[:, sk.SPINE2] - camera.position, axis=1) * np.tan(camera.fov_y / 2)
+    return frame_heights_at(camera, positions[:, sk.SPINE2])
+
+
+def frame_heights_at(camera: Camera, points: Array) -> Array:
+    """(T,) metres that the frame covers at (T, 3) points."""
+    return 2 * np.linalg.norm(points - camera.position, axis=1) * np.tan(camera.fov_y / 2)
 
 
 def has_size(height: float, size: str) -> bool:

@@ -1,72 +1,120 @@
-"""Making two cameras that meet at a frame into one, with no jump in pose or speed."""
+"""Bending a course so that it flows across borders, and passes through pins."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
 
 import numpy as np
 
-from aesop.generation.rig import AZIMUTH, HEIGHT, LOG_DISTANCE, ON_THE_ACTOR, Mount
-from aesop.geometry.actor_track import ActorTrack
-from aesop.geometry.arrays import Array
+from aesop.geometry.arrays import Array, ease, wrap
 from aesop.geometry.camera import Camera
+from aesop.solving.course import AIM, ANGLES, BEARING, DISTANCE, NEAREST, ZOOM, Course
+from aesop.solving.take import Pins
 
-_USUAL_SHARE, _USUAL_SECONDS = 0.42, 2.5  # of a beat; under half, so that most of it has the framing that it asked for
-_ACCELERATION = 8.0  # m/s², past which a glide takes longer if it can
-_PEAK_OF_A_GAP, _PEAK_OF_A_RATE = 5.8, 3.9  # second derivatives of the two curves in `fading`
-_LEAST_MOVE = 0.05  # in any channel
-_NO_GAP = 1e-7
-
-
-@dataclass(frozen=True, eq=False)
-class Side:
-    """The beat on one side of a join."""
-
-    frames: int
-    room: int  # frames next to the join that may be changed
-    move: Array  # (7,) its net amount in each channel
-    locked: bool = False
+_EASING_SECONDS = 0.8  # over which a sudden change of speed is spread
+_FASTEST_ORBIT = math.radians(75)  # a second, on average
+_LOOKS_AWAY = 0.8  # half frames, past which a pin's aim is let go of
+_FINDING_SECONDS = 1.3  # in which the subject is then found again
 
 
-def join(camera: Camera, track: ActorTrack, joins: Sequence[tuple[int, Side, Side]]) -> None:
-    """Close the gap before each of the frames, in place, by a glide about the actor on the side that loses least."""
-    mount = Mount.of(ON_THE_ACTOR, track)
-    for at, before, after in joins:
-        span = slice(at - before.frames, at + after.frames)
-        channels = mount[span].channels(camera[span])
-        earlier, later = channels[: before.frames], channels[before.frames :]
-        glides = [
-            _Glide(earlier, later, after, 1, track.fps),
-            _Glide(later[::-1], earlier[::-1], before, -1, track.fps),
-        ]
-        best = min(glides, key=lambda glide: glide.cost)
-        if best.frames and np.abs([best.gap, best.rate]).max() > _NO_GAP:
-            steps = np.arange(best.frames)
-            frames = at + steps if best is glides[0] else at - 1 - steps
-            change = fading(best.gap, best.rate, steps, best.frames)
-            camera.overwrite(frames, mount[frames].camera(channels[frames - span.start] + change))
+def jump_at(series: Array, border: int) -> tuple[Array, Array]:
+    """By how much a (T, D) series, and its step from frame to frame, change suddenly at the frame `border`."""
+    before = series[border - 1] - series[border - 2] if border > 1 else None
+    after = series[border + 1] - series[border] if border + 1 < len(series) else None
+    zero = np.zeros(series.shape[1:])
+    before, after = (
+        (zero, zero)
+        if before is after is None
+        else (after if before is None else before, before if after is None else after)
+    )
+    return series[border] - series[border - 1] - (before + after) / 2, after - before
 
 
-def fading(gap: Array, rate: Array, steps: Array, frames: float) -> Array:
-    """(N, D) at `steps`: a curve that leaves `gap` at `rate` a frame, and rests at zero after `frames`."""
-    x = np.minimum(steps / frames, 1)[:, None]
-    return np.asarray((1 - x) ** 3 * (gap * (1 + 3 * x + 6 * x**2) + rate * frames * x * (1 + 3 * x)))
+def glide(series: Array, border: int, first: float, last: float, fps: float) -> None:
+    """Spread the jump at `border` over the frames from `first` to `last`, in place. They lie about the border."""
+    jump, kink = jump_at(series, border)
+    frames = np.arange(max(math.floor(first), 0), min(math.ceil(last) + 1, len(series)))
+    done = ease((frames - first) / max(last - first, 1e-9))
+    series[frames] += (done - (frames >= border))[:, None] * jump
+    middle = border - 0.5
+    before, after = (min(max(room, 0), _EASING_SECONDS * fps) for room in (middle - first, last - middle))
+    if before + after > 0:
+        series[frames] += (
+            kink
+            * (_nudge(middle - frames, before) * before + _nudge(frames - middle, after) * after)[:, None]
+            / -(before + after)
+        )
 
 
-def glide_seconds(gap: Array, rate: Array, log_distance: float, fps: float) -> float:
-    """The time in which `fading` closes a (7,) gap in channels, and one in their change a frame, without a lurch."""
-    arms = [np.exp(log_distance)] * 2 + [1]
-    metres, step = (float(np.linalg.norm(each[[AZIMUTH, LOG_DISTANCE, HEIGHT]] * arms)) for each in (gap, rate))
-    return max((_PEAK_OF_A_GAP * metres / _ACCELERATION) ** 0.5, _PEAK_OF_A_RATE * (step * fps) / _ACCELERATION)
+def _nudge(frames: Array, length: float) -> Array:
+    """A curve that leaves zero with a slope of one, and comes back to rest there after `length` frames."""
+    x = np.clip(frames / max(length, 1e-9), 0, 1)
+    return np.asarray(length * x * (1 - x) ** 3)
 
 
-class _Glide:
-    """The change to the channels `own` that lets them carry on from `other`. `way` is −1 if time runs backwards."""
+def edge_gap(course: Course, camera: Camera, at_end: bool) -> tuple[Array, Array]:
+    """What a course lacks, in its (7,) channels and their steps, to flow out of `camera`, or into it."""
+    own, other = (course[::-1], camera[::-1]) if at_end else (course, camera)
+    step = own.channels[min(1, len(own) - 1)] - own.channels[0]
+    drift = own.pivot[min(1, len(own) - 1)] - own.pivot[0]
+    theirs = Course.of(other[-2:], own.pivot[0] - drift * np.arange(min(len(other), 2), 0, -1)[:, None]).channels
+    their_step = theirs[-1] - theirs[0]
+    gap = theirs[-1] + their_step - own.channels[0]
+    gap[ANGLES] = wrap(gap[ANGLES])
+    return gap, their_step - step
 
-    def __init__(self, other: Array, own: Array, side: Side, way: int, fps: float) -> None:
-        arriving = other[-1] - other[-2:][0]
-        self.gap, self.rate = other[-1] + arriving - own[0], arriving - (own[:2][-1] - own[0])
-        needed = fps * glide_seconds(self.gap, self.rate, max(other[-1, LOG_DISTANCE], own[0, LOG_DISTANCE]), fps)
-        self.frames = min(round(max(needed, min(_USUAL_SHARE * side.frames, _USUAL_SECONDS * fps))), side.room)
-        undone = (way * self.gap * side.move > 0.4 * side.move**2) & (np.abs(side.move) > _LEAST_MOVE)
-        lurch = max(needed / self.frames - 1, 0) if self.frames else np.inf
-        self.cost = undone.sum() + 2 * side.locked + lurch
+
+def flowing_from(course: Course, camera: Camera, at_end: bool, frames: float | None, fps: float) -> Course:
+    """`course` bent to flow out of `camera`, or into it. The bend fades over `frames`; with None it stays."""
+    gap, kink = edge_gap(course, camera, at_end)
+    away = np.arange(len(course))[:: -1 if at_end else 1]
+    held = np.ones(len(course)) if frames is None else 1 - ease(away / max(frames, 1e-9))
+    easing = min(2 * _EASING_SECONDS * fps, len(course) - 1)
+    return course.plus(held[:, None] * gap + _nudge(away, easing)[:, None] * kink)
+
+
+def through_pins(course: Course, pins: Pins, fps: float, aspect: float, proportional: bool, rests: Array) -> Course:
+    """`course` bent to meet the pins, and left as it is at the frames `rests`.
+
+    If `proportional`, the distance is scaled rather than shifted, which keeps a dolly in step with it.
+    """
+    own, wanted = course.channels[pins.frames], Course.of(pins.poses, course.pivot[pins.frames]).channels
+    gaps = wanted - own
+    proportional &= bool(min(wanted[:, DISTANCE].min(), course.channels[:, DISTANCE].min()) > 100 * NEAREST)
+    if proportional:
+        gaps[:, DISTANCE] = np.log(wanted[:, DISTANCE] / own[:, DISTANCE])
+    gaps[:, ANGLES] = np.unwrap(wrap(gaps[:, ANGLES]), axis=0)
+    gaps[1:, BEARING] += _long_ways_round(own[:, BEARING], gaps[:, BEARING], np.diff(pins.frames) / fps)
+    half_frame = np.exp(-wanted[:, ZOOM, None]) * [aspect, 1]
+    looks_away = pins.given[:, AIM[0]] & (np.abs(wanted[:, AIM]) > np.arctan(_LOOKS_AWAY * half_frame)).any(axis=1)
+    finding = np.add.outer(pins.frames[looks_away], np.array([-1, 1]) * _FINDING_SECONDS * fps).ravel()
+    change = np.zeros_like(course.channels)
+    for channel, given in enumerate(pins.given.T):
+        if given.any():
+            frames, calm = pins.frames[given], np.concatenate([rests, finding if channel in AIM else []])
+            apart = np.abs(calm[:, None] - frames).min(axis=1) > 0.9 * _FINDING_SECONDS * fps
+            keys = dict.fromkeys(calm[apart], 0.0) | dict(zip(frames, gaps[given, channel], strict=True))
+            change[:, channel] = _through(*np.array(sorted(keys.items())).T, len(course))
+    if proportional:
+        change[:, DISTANCE] = course.channels[:, DISTANCE] * np.expm1(change[:, DISTANCE])
+    return course.plus(change)
+
+
+def _long_ways_round(bearings: Array, gaps: Array, seconds: Array) -> Array:
+    """Full turns to add at each pin after the first, so that an orbit keeps its direction if there is time."""
+    orbit = np.diff(bearings)
+    way = np.sign(orbit) * (np.abs(orbit) > 0.35)
+    along = way * np.diff(bearings + gaps)
+    return np.cumsum(2 * np.pi * way * ((along < 0) & (along + 2 * np.pi < _FASTEST_ORBIT * seconds)))
+
+
+def _through(frames: Array, values: Array, length: int) -> Array:
+    """A smooth curve through `values` at `frames`, without overshoot, and level beyond the outer two."""
+    if len(frames) < 2:
+        return np.full(length, values[0])
+    widths, slopes = np.diff(frames), np.diff(values) / np.diff(frames)
+    agree = slopes[:-1] * slopes[1:] > 0
+    harmonic = 2 * slopes[:-1] * slopes[1:] / np.where(agree, slopes[:-1] + slopes[1:], 1)
+    rates = np.pad(harmonic * agree, 1)
+    part = np.clip(np.searchsorted(frames, np.arange(length), "right") - 1, 0, len(widths) - 1)
+    x = np.clip((np.arange(length) - frames[part]) / widths[part], 0, 1)
+    bends = widths[part] * x * (1 - x) * (rates[part] * (1 - x) - rates[part + 1] * x)
+    return np.asarray(values[part] + np.diff(values)[part] * ease(x) + bends)

@@ -1,148 +1,146 @@
-"""Moves taken from their rigs and made from somewhere else.
+"""The moves of a group of phases, end to end: how far the camera is from its set-up along each axis at each frame."""
 
-Steps are in metres, so a move travels as far wherever it starts, and one beat's intensity leaves the others alone.
-"""
-
-from collections.abc import Sequence
-from dataclasses import replace
+import math
 
 import numpy as np
 
-from aesop.generation.rig import AZIMUTH, HEIGHT, LOG_DISTANCE, LOG_FOCAL, PAN, TILT, Rig
-from aesop.geometry.arrays import Array, ease, resample, smooth
+from aesop.geometry.arrays import Array, midrange
+from aesop.geometry.measures import ARC, DOLLY, LEAST, PAN, PEDESTAL, TILT, TRUCK, ZOOM
+from aesop.solving.amounts import is_dolly_zoom, open_amounts, progress
+from aesop.solving.groups import PhaseGroup
+from aesop.solving.setups import LOWEST, NEAREST, Setup, half_frame_of
 
-_NEAREST = 0.8  # metres over the ground to which a move may close in
-_CLOSING = 0.5  # the share of its first distance to which a chain of moves may close in
-_LOG_FOCALS = (0.0, np.log(40))
-_LEAST_ROOM = 0.25  # a move may change the distance or the focal length by about this share, wherever it starts
-_PACE_SMOOTHING = 8  # frames of a planned rig
-_LEAST_TURN = np.radians(4.5)
-_MOST_TURNED = np.radians(15)
-_PASSES = 3  # the pan and the course depend on each other
-_TAPER = 0.35  # seconds over which a beat's move and shake come to rest at a border
+_CLOSEST = 0.85  # metres over the ground to which a move of no stated amount may close in
+_LEAST_ROOM = 0.3  # the share of its distance that such a move may always cover
+_HELD_TURNS = {PAN: 1.45, TILT: 1.3}  # half fields of view through which a turn can keep the subject
+_ZOOM_RANGE = (14.0, 400.0)  # mm, within which zooms of no stated amount stay
+_TRAVELS = [DOLLY, TRUCK, PEDESTAL, ARC]
+_LONG_ARC, _FULL_ARC = math.radians(120), math.radians(300)
 
 
-def spread_over(rig: Rig, frames: int, speed: float, orbits: Sequence[bool]) -> Rig:
-    """The move spread over `frames`, each as long as `speed` of the rig's own.
+class Moves:
+    """`amounts` is (phases, 8): signed, and at each phase's intensity. `asked` is that before any had to give way.
 
-    In the equal parts that `orbits` marks, the camera keeps its pace and goes farther round, since an orbit has no end.
+    A move lies evenly about the set-up, so that the framing holds in its middle. It starts there instead if the group
+    `continues` from an earlier camera, or if a stated distance, height or lens gives the start.
     """
-    last, planned = len(rig.channels) - 1, np.arange(frames) * speed
-    channels = resample(rig.channels, np.linspace(0, last, frames))
-    if any(orbits) and planned[-1] > last + max(speed, 1) + 1:
-        short, long = last / len(orbits), planned[-1] / len(orbits)
-        part = np.minimum(planned // long, len(orbits) - 1).astype(int)
-        within = planned - part * long
-        at = part * short + np.clip(short / 2, within - (long - short), within)
-        rates = smooth(np.gradient(rig.channels[:, [AZIMUTH]], axis=0), _PACE_SMOOTHING)
-        steps = np.where(np.array(orbits)[part], resample(rates, at)[:, 0] * speed, np.gradient(channels[:, AZIMUTH]))
-        channels[:, AZIMUTH] = channels[0, AZIMUTH] + np.cumsum(steps)
-    return Rig(channels, rig.shake_at(planned), rig.traits)
 
+    def __init__(self, group: PhaseGroup, setup: Setup, stated: Array, fixed: Array, continues: bool) -> None:
+        """`stated` has the (phases, 8) amounts at intensity 1 wherever `fixed` is true."""
+        self.group, self.setup, self.fixed, self.continues = group, setup, fixed, continues
+        self.framing, fps, phases = group.first.phase.framing, group.scene.fps, group.phases
+        self.from_start = continues or group.first.arrives
+        half_frame = setup.half_frame * np.array([group.take.aspect, 1])
+        reach = math.hypot(setup.distance, (setup.height - setup.aim) * (self.framing.angle == "overhead"))
+        proposed = [open_amounts(phase, fps, reach, half_frame, group.scale) for phase in phases]
+        self.amounts = np.where(fixed, stated, proposed) * np.array([[phase.intensity] for phase in phases])
+        self.asked, confined = self.amounts.copy(), group.take.confinement
+        least = np.minimum(np.abs(self.amounts), 1.4 * LEAST) * confined.stated_moves
+        smaller = np.sign(self.amounts) * np.maximum(np.abs(self.amounts) * confined.open_moves, least)
+        self.amounts[:, _TRAVELS] = np.where(fixed, self.amounts * confined.stated_moves, smaller)[:, _TRAVELS]
+        for phase, amounts, is_fixed in zip(phases, self.amounts, fixed, strict=True):
+            if is_dolly_zoom(phase) and not is_fixed[DOLLY]:
+                ratio = abs(amounts[ZOOM]) if is_fixed[ZOOM] else 1.3 * abs(amounts[DOLLY]) / reach
+                amounts[DOLLY] = phase.sign(DOLLY) * 2 * reach * math.tanh(ratio / 2)
+        frames = group.take.frames
+        self.done = np.concatenate(
+            [progress(p, a, frames[p.span], fps) for p, a in zip(phases, self.amounts, strict=True)]
+        )
+        self.phase_of = np.repeat(np.arange(len(phases)), [phase.span.stop - phase.span.start for phase in phases])
+        self.leaves = False  # the subject, by a turn too large for the frame
 
-def chained(rigs: Sequence[Rig], fps: float, anchored: bool) -> Rig:
-    """One move after another, with the first rig's traits.
+    def along(self, axis: int) -> Array:
+        """(T,) the way gone since the group's start."""
+        amounts = self.amounts[:, axis]
+        return np.asarray((np.cumsum(amounts) - amounts)[self.phase_of] + amounts[self.phase_of] * self.done[:, axis])
 
-    If `anchored`, the first rig keeps its framing; otherwise the whole chain is centred on that framing.
-    """
-    if len(rigs) == 1:
-        return rigs[0]
-    first, last = rigs[0], len(rigs) - 1
-    tapers = [_taper(len(rig.channels), fps, number > 0, number < last) for number, rig in enumerate(rigs)]
-    steps = np.concatenate(_run_on([_steps(rig.channels) * taper for rig, taper in zip(rigs, tapers, strict=True)]))
-    start, course = first.channels[0].copy(), np.cumsum(steps, axis=0)
-    start[LOG_DISTANCE] = np.exp(start[LOG_DISTANCE])
-    nearest = max(_CLOSING * start[LOG_DISTANCE], _NEAREST)
-    if not anchored:
-        start[1:] += (_midrange(course[: len(first.channels)]) - _midrange(course))[1:]
-    start[LOG_DISTANCE] = np.log(max(start[LOG_DISTANCE], nearest - course[:, LOG_DISTANCE].min()))
-    shake = np.concatenate([rig.shake * taper for rig, taper in zip(rigs, tapers, strict=True)])
-    return Rig(_walked(start, steps, np.concatenate([rig.channels[:, PAN] for rig in rigs])), shake, first.traits)
+    def centred(self, axis: int, from_start: bool = False, by_first_phase: bool = False) -> Array:
+        gone = self.along(axis)
+        if from_start or self.from_start:
+            return gone
+        return np.asarray(gone - (np.median(gone[self.phase_of == 0]) if by_first_phase else midrange(gone)))
 
+    def dolly(self) -> Array:
+        """Metres back from the set-up."""
+        setup, scale, steep = self.setup, self.group.scale, self.framing.angle == "overhead"
+        reach = math.hypot(setup.distance, (setup.height - setup.aim) * steep)
+        room = max(reach - _CLOSEST * scale, _LEAST_ROOM * reach)
+        back = self._within(DOLLY, -room, math.inf, setup.fixed_distance)
+        return back + max(0, min(NEAREST * scale, reach) - reach - back.min())
 
-def started_at(rig: Rig, start: Array) -> Rig:
-    """The same move from the (7,) channels `start`. On a longer lens it turns less, to keep the actor in the frame."""
-    steps = _steps(rig.channels)
-    steps[:, [PAN, TILT]] *= _turn_share(rig, max(0, start[LOG_FOCAL] - rig.channels[0, LOG_FOCAL]))
-    return replace(rig, channels=_walked(start, steps, rig.channels[:, PAN]))
+    def zoom(self) -> Array:
+        """The log of the focal length over the set-up's."""
+        widest, longest = (half_frame_of(each, self.group.take.aspect) for each in _ZOOM_RANGE)
+        room = np.maximum(np.log([widest / self.setup.half_frame, self.setup.half_frame / longest]), 0.25)
+        return self._within(ZOOM, -room[0], room[1], isinstance(self.framing.lens, float))
 
+    def dolly_zoomed(self, half_frame: Array, reach: Array) -> Array:
+        """`half_frame` with each dolly zoom keeping the size exactly, at (T,) metres from the subject."""
+        steps = np.diff(np.log(half_frame), prepend=np.log(half_frame[0]))
+        keeps = np.array(
+            [
+                is_dolly_zoom(p) and not f[[DOLLY, ZOOM]].all()
+                for p, f in zip(self.group.phases, self.fixed, strict=True)
+            ]
+        )
+        if not keeps.any():
+            return half_frame
+        gone = np.cumsum(np.where(keeps[self.phase_of], -np.diff(np.log(reach), prepend=np.log(reach[0])), steps))
+        nearest = 0 if self.from_start or self.setup.fixed_lens else np.abs(reach - self.setup.distance).argmin()
+        return np.asarray(self.setup.half_frame * np.exp(gone - gone[nearest]))
 
-def backwards(rig: Rig) -> Rig:
-    return replace(rig, channels=rig.channels[::-1], shake=rig.shake[::-1])
+    def pedestal(self) -> Array:
+        """Metres above the set-up."""
+        room = self.setup.height - self.group.floor - LOWEST * min(self.group.scale, 1)
+        if self.continues:
+            rise = self._within(PEDESTAL, -max(room, 0.3), math.inf, True)
+        else:
+            rise = self.centred(PEDESTAL, self.framing.height is not None)
+            room *= 1 if self.from_start or self.framing.height is not None else 0.6
+        return rise + max(0, -max(room, 0) - rise.min())
 
+    def arc(self, distance: Array) -> Array:
+        """Radians about the subject. An arc of no stated amount goes as far from any (T,) distance."""
+        starts = np.searchsorted(self.phase_of, np.arange(len(self.amounts)))
+        moved = np.clip(self.setup.distance / distance[starts], 0.5, 2)
+        self.amounts[1:, ARC] *= np.where(self.fixed[:, ARC], 1, moved)[1:]
+        sweep, viewed = np.ptp(self.along(ARC)), self.framing.view is not None
+        return self.centred(ARC, sweep > (_LONG_ARC if viewed else _FULL_ARC), viewed)
 
-def shake_tapered(rig: Rig, fps: float, at_start: bool, at_end: bool) -> Rig:
-    return replace(rig, shake=rig.shake * _taper(len(rig.shake), fps, at_start, at_end))
+    def turn(self, axis: int, half_angle: float) -> Array:
+        """Radians of pan or tilt off the subject. One that the frame cannot hold ends on them, or else starts on them."""
+        gone = self.along(axis)
+        if not (
+            self.fixed[:, axis].any()
+            and np.ptp(gone) > _HELD_TURNS[axis] * half_angle * (0.5 if self.from_start else 1)
+        ):
+            return self.centred(axis)
+        self.leaves = True
+        finds = not self.from_start and self.amounts[0, axis] != 0 and (axis == PAN or self.amounts[0, axis] > 0)
+        return gone - self.amounts[0, axis] * finds
 
+    def beside(self, axis: int, implied: Array, asked: Array) -> Array:
+        """The turn that keeps the aim plus the one that was asked, so that their sum is the amount asked."""
+        for number, phase in enumerate(self.group.phases):
+            span, amount = self.group.within(phase), self.amounts[number, axis]
+            net = implied[span.stop - 1] - implied[max(span.start - 1, 0)]
+            if amount and abs(net) > 1e-6:
+                # Where keeping the aim already turns the right way, no more is needed.
+                spare = (
+                    net
+                    if self.fixed[number, axis] or net * amount < 0
+                    else math.copysign(min(abs(net), abs(amount)), net)
+                )
+                done = np.where(self.phase_of == number, self.done[:, axis], self.phase_of > number)
+                asked = asked - spare * (done - (0 if self.from_start or number else 1 if self.leaves else 0.5))
+        return implied + asked
 
-def on_lens(rig: Rig, log_focal: float) -> Rig:
-    """The same sizes and places in the frame on one fixed lens, from nearer or farther."""
-    channels = rig.channels.copy()
-    longer = log_focal - channels[:, LOG_FOCAL].mean()
-    channels[:, LOG_DISTANCE] += longer
-    channels[:, HEIGHT] *= np.exp(longer)
-    aim = channels[:, [PAN, TILT]]
-    channels[:, [PAN, TILT]] = _midrange(aim) / np.exp(longer) + (aim - _midrange(aim)) * _turn_share(rig, longer)
-    channels[:, LOG_FOCAL] = log_focal
-    return replace(rig, channels=channels, shake=rig.shake * min(1, np.exp(-longer)))
-
-
-def _turn_share(rig: Rig, longer: float) -> Array:
-    """(2,) factors on the pan and the tilt, for a lens `longer` in log: as far across the frame, but still a move."""
-    turns = np.maximum(np.ptp(rig.channels[:, [PAN, TILT]], axis=0), _LEAST_TURN)
-    return np.asarray(np.maximum(np.exp(-longer), _LEAST_TURN / turns))
-
-
-def _steps(channels: Array) -> Array:
-    """(T, 7) the change into each frame, with the azimuth's and the distance's in metres."""
-    steps, distance = np.diff(channels, axis=0, prepend=channels[:1]), np.exp(channels[:, LOG_DISTANCE])
-    steps[:, AZIMUTH] *= distance
-    steps[:, LOG_DISTANCE] = np.diff(distance, prepend=distance[0])
-    return steps
-
-
-def _walked(start: Array, steps: Array, planned_pan: Array) -> Array:
-    """The channels that take `steps` from `start`. A dolly or zoom that has no room is made smaller.
-
-    A camera that is panned off the line it was planned on still dollies along its own axis, and trucks across it.
-    """
-    channels, first = start + np.cumsum(steps, axis=0), np.exp(start[LOG_DISTANCE])
-    pan, across, back = channels[:, PAN].copy(), steps[:, AZIMUTH], steps[:, LOG_DISTANCE]
-    for _ in range(_PASSES):
-        turned = np.clip(channels[:, PAN] - planned_pan, -_MOST_TURNED, _MOST_TURNED)
-        sin, cos = np.sin(turned), np.cos(turned)
-        distance = _within(first, back * cos - across * sin, max(first - _NEAREST, _LEAST_ROOM * first), np.inf)
-        radius = np.maximum(distance, _NEAREST / 2)
-        channels[:, PAN] = pan - np.cumsum(back * sin / radius)
-    channels[:, AZIMUTH] = start[AZIMUTH] + np.cumsum((across * cos + back * sin) / radius)
-    channels[:, LOG_DISTANCE] = np.log(distance)
-    room = np.maximum([start[LOG_FOCAL] - _LOG_FOCALS[0], _LOG_FOCALS[1] - start[LOG_FOCAL]], _LEAST_ROOM)
-    channels[:, LOG_FOCAL] = _within(start[LOG_FOCAL], steps[:, LOG_FOCAL], *room)
-    return channels
-
-
-def _within(start: float, steps: Array, below: float, above: float) -> Array:
-    course = np.cumsum(steps)
-    return np.asarray(start + course / max(1, -course.min() / below, course.max() / above))
-
-
-def _run_on(beats: list[Array]) -> list[Array]:
-    """Where two beats move a channel the same way, it does not stop between them. Each beat's net amount stays."""
-    means = np.array([steps.mean(axis=0) for steps in beats])
-    shared = np.sign(means[1:]) * np.minimum(np.abs(means[1:]), np.abs(means[:-1])) * (means[1:] * means[:-1] > 0)
-    rates = np.pad(shared, ((1, 1), (0, 0)))
-    result = []
-    for steps, mean, entering, leaving in zip(beats, means, rates, rates[1:], strict=False):
-        carried = entering + (leaving - entering) * ease((np.arange(len(steps))[:, None] + 0.5) / len(steps))
-        result.append(carried + steps * (1 - carried.mean(axis=0) / np.where(mean == 0, 1, mean)))
-    return result
-
-
-def _taper(frames: int, fps: float, at_start: bool, at_end: bool) -> Array:
-    """(frames, 1) a factor that rises from zero at the start, and falls to it at the end, where asked."""
-    rising = ease(np.arange(frames)[:, None] / min(_TAPER * fps, frames / 4))
-    return np.asarray(rising**at_start * rising[::-1] ** at_end)
-
-
-def _midrange(series: Array) -> Array:
-    return np.asarray((series.max(axis=0) + series.min(axis=0)) / 2)
+    def _within(self, axis: int, least: float, most: float, from_start: bool) -> Array:
+        """The way gone along `axis`, with the moves of no stated amount made smaller until it stays within bounds."""
+        for _ in range(4):
+            gone = self.centred(axis, from_start, self.group.first.phase.framing.size is not None)
+            excess = max(gone.min() / least, gone.max() / most)
+            if excess <= 1 + 1e-9:
+                break
+            self.amounts[~self.fixed[:, axis], axis] /= excess
+        return gone

@@ -24,6 +24,7 @@ _RANGES = {
     "a beat's seconds": (0.1, LONGEST_MOTION),
     "a beat's start": (0, LONGEST_MOTION),
     "lens": (8, 600),
+    "a pin's lens": (1, 3000),
     "sensor": SENSOR_RANGE,
     "floor": (-MAX_REACH, MAX_REACH),
     "a kept stretch's start and end": (0, LONGEST_MOTION),

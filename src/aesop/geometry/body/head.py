@@ -10,7 +10,7 @@ EYES, CROWN = 0.07, 0.17  # metres beyond the head joint, along spine3 → head,
 OWN_EYES = 0.3  # metres; a lens this near an actor's eyes takes their point of view, and their head is not drawn
 
 
-def beyond_head(positions: Array, metres: float) -> Array:
+def beyond_head(positions: Array, metres: Array | float) -> Array:
     """(..., 3) points that far past the head joint of (..., 22, 3) positions."""
     head = positions[..., sk.HEAD, :]
     return head + metres * unit(head - positions[..., sk.SPINE3, :])

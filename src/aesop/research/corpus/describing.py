@@ -14,8 +14,8 @@ from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import Array
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.camera import Camera
+from aesop.research.corpus.visibility import FEET_LEVEL
 from aesop.research.judge import judge
-from aesop.solving.framing import FEET_LEVEL
 
 _SEEN = 0.9  # of the frames, for a joint that the shot is about
 _SWIVEL_GAIN = 0.6  # aiming at the moving subject must leave this share of the turning, or less

@@ -16,8 +16,8 @@ from aesop.research.corpus.dataset import Setup, Window
 from aesop.research.corpus.operator import Look, Take, operate
 from aesop.research.corpus.random_labels import random_labels
 from aesop.research.corpus.shakes import Shakes
+from aesop.research.corpus.visibility import must_see
 from aesop.research.judge import judge
-from aesop.solving.framing import must_see
 
 _SHOTS_OF_A_WINDOW = 3
 _ASPECTS = {16 / 9: 10, 2.39: 2.5, 1.0: 2, 9 / 16: 3, 4 / 3: 1, 0.8: 0.5, 0.42: 0.3, 3.2: 0.3}

@@ -17,7 +17,7 @@ from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import Array, azimuth, ease, turn_about_y
 from aesop.geometry.body import skeleton as sk
 from aesop.research.corpus.shakes import Shakes
-from aesop.solving.framing import must_see, off_centre, on_the_head
+from aesop.research.corpus.visibility import must_see, off_centre, on_the_head
 
 _FRAME_HEIGHTS = {  # metres
     "extreme_close": (0.38, 0.45),

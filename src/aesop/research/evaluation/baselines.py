@@ -19,9 +19,8 @@ from aesop.research.evaluation.cases import Case
 from aesop.research.evaluation.evaluators import Embedder
 from aesop.research.evaluation.references import whole_shots
 from aesop.shot import Shot
-from aesop.solving.finish import finish, settled
 
-FOLLOW_RIG, NEAREST, NEAREST_FINISHED, RETAKE = "follow rig", "nearest shot", "nearest shot, finished", "retake"
+FOLLOW_RIG, NEAREST, RETAKE = "follow rig", "nearest shot", "retake"
 
 # For each size: metres of frame height, and the level aimed at, from the pelvis (0.5) to the head (1).
 _SIZES = {"extreme_close": (0.45, 1), "close": (0.7, 1), "medium": (1.3, 0.8), "full": (2.5, 0.55), "wide": (5, 0.55)}
@@ -66,7 +65,7 @@ class NearestShot:
         self.captions = unit(embedder.texts([data.shots[shot].caption for shot in self.shots])).astype(np.float32)
         self._nearest = lru_cache(None)(self._find)
 
-    def __call__(self, case: Case, finished: bool) -> Shot:
+    def __call__(self, case: Case) -> Shot:
         (rig, setup), track, request = (
             self._nearest(case.request.prompt),
             ActorTrack(case.motion.positions),
@@ -76,7 +75,7 @@ class NearestShot:
         channels = resample(rig.channels, np.linspace(0, len(rig.channels) - 1, len(track)))
         channels[:, AZIMUTH] += _front(setup.labels, track) - _front(setup.labels, self.data.track(setup.window))
         rig = Rig(channels, rig.shake_at(np.arange(len(track))), traits).scaled(request.intensity)
-        return _shot(finish(settled(rig, FPS), track, request.ratio)[0] if finished else rig, track, case)
+        return _shot(rig, track, case)
 
     def _find(self, prompt: str) -> tuple[Rig, Setup]:
         shot = self.shots[(self.captions @ self.embedder.texts([prompt])[0].astype(np.float32)).argmax()]

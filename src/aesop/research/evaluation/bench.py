@@ -95,6 +95,7 @@ class Bench:
             [each.action for each in references],
             [case.motion.seconds for case in cases],
             [case.request.seed for case in cases],
+            strict=False,
         )
         filmed = list(crew.film([replace(case, motion=actor) for case, actor in zip(cases, actors, strict=True)]))
         if seed == 0:
@@ -122,8 +123,7 @@ class Bench:
         if section != "given-task" or seed == 0:  # these ignore the seed, and that task's cases are always the same
             chosen[baselines.FOLLOW_RIG] = baselines.follow_rig
             if self._nearest:
-                chosen[baselines.NEAREST] = partial(self._nearest, finished=False)
-                chosen[baselines.NEAREST_FINISHED] = partial(self._nearest, finished=True)
+                chosen[baselines.NEAREST] = self._nearest
         return chosen
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from aesop.model import Model
 from aesop.research.evaluation.cases import Case
@@ -20,12 +21,14 @@ class Crew:
         self.tallies: dict[str, Tally] = defaultdict(Tally)
 
     def film(self, cases: Sequence[Case]) -> Iterator[tuple[Tally, list[Shot]]]:
-        """Each member's tally, and their shot of every case. The model samples once for both of its shots."""
+        """Each member's tally, and their shot of every case."""
         shots: dict[str, list[Shot]] = {FINISHED: [], RAW: []}
         for start in range(0, len(cases), _AT_ONCE):
-            for draft in self.model.draft([(case.motion, case.request) for case in cases[start : start + _AT_ONCE]]):
-                for name, made in shots.items():
-                    made.append(draft.shot(raw=name == RAW))
+            for name, made in shots.items():
+                jobs = [
+                    (case.motion, replace(case.request, raw=name == RAW)) for case in cases[start : start + _AT_ONCE]
+                ]
+                made += [draft.shot() for draft in self.model.draft(jobs)]
         for name, made in shots.items():
             yield self.tallies[name], made
         for name, baseline in self.baselines.items():

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from aesop.errors import AesopError
-from aesop.spec.beat import Beat
+from aesop.spec.beat import STORED_KEYS, Beat
 from aesop.spec.limits import MOST_BEATS
 from aesop.spec.shot_spec import ShotSpec
 from aesop.storage.versions import StoredFormat
 
 # Version 2 only adds to version 1: a spec as the prompt, a name, a start, and beats with no length.
 PLAN = StoredFormat("aesop-plan", migrations=[dict], needs_mark=False)
-_KEYS = ("prompt", "seconds", "intensity", "cut", "name", "start")
 
 
 def read(document: Any) -> list[Beat]:
@@ -29,20 +28,15 @@ def read(document: Any) -> list[Beat]:
 
 
 def write(beats: Sequence[Beat]) -> str:
-    rows = [{key: value for key in _KEYS if (value := getattr(beat, key)) not in (None, "")} for beat in beats]
-    return json.dumps(PLAN.marked({"beats": rows}), indent=2, default=_plain) + "\n"
-
-
-def _plain(value: Any) -> Any:
-    return json.loads(value.to_json()) if isinstance(value, ShotSpec) else float(value)
+    return json.dumps(PLAN.marked({"beats": [beat.to_dict() for beat in beats]}), indent=2, default=float) + "\n"
 
 
 def _beat(row: Any) -> Beat:
     given = {key: value for key, value in row.items() if value is not None} if isinstance(row, dict) else {}
     if "spec" in given and "prompt" not in given:
         given["prompt"] = given.pop("spec")
-    if unknown := given.keys() - _KEYS:
-        raise AesopError(f"{min(unknown)!r} is not one of {', '.join(_KEYS)}")
+    if unknown := given.keys() - STORED_KEYS:
+        raise AesopError(f"{min(unknown)!r} is not one of {', '.join(STORED_KEYS)}")
     if "prompt" not in given:
         raise AesopError('it needs a "prompt"')
     if isinstance(given["prompt"], dict):

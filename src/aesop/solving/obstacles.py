@@ -1,0 +1,91 @@
+"""Keeping a solved course out of the set, with its line to the subject clear."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from aesop.errors import AesopError
+from aesop.geometry.arrays import Array, interpolate, smooth
+from aesop.geometry.body.spans import runs
+from aesop.solving.assembly import keeping_size
+from aesop.solving.costs import SET_CLEARANCE, tether
+from aesop.solving.course import PLACE, Course
+from aesop.solving.goals import Goals
+from aesop.solving.routes import collisions, find_route, hidden_share
+from aesop.solving.solver import solve
+from aesop.solving.take import Take
+
+TOLERATED = 0.012  # the share of frames in which a subject may be hidden
+_ROUNDS = 5
+_TETHER = 150.0  # the first weight with which the camera is drawn to a place that is known to be clear
+_SPREAD = 0.25  # seconds
+_HOPELESS = 0.6  # the share of a take, past which a set that hides the subject leaves no shot
+
+
+def fitted_to_the_set(take: Take, course: Course, goals: Goals) -> Take:
+    """`take` confined to the side and the distance from which its planned course is mostly clear, if it is not."""
+    if take.scene.set is None or take.pins or goals.viewer.any() or _is_clear(take, course, goals):
+        return take
+    route = find_route(take, course, goals)
+    return replace(take, confinement=replace(take.confinement, turn=route.turn, nearer=route.nearer))
+
+
+def _is_clear(take: Take, course: Course, goals: Goals) -> bool:
+    position = course.position
+    return hidden_share(take.scene, goals, position).mean() <= TOLERATED and not collisions(take.scene, position).any()
+
+
+def around_obstacles(take: Take, course: Course, goals: Goals) -> Course:
+    """`course` as it is if nothing is in its way; otherwise solved again along a clear route."""
+    scene, in_a_set = take.scene, take.scene.set is not None
+    beside_an_actor = goals.viewer.any(axis=1) | (goals.foreground.any(axis=1) & (not in_a_set))
+    if not in_a_set and (len(scene.scales) == 1 or beside_an_actor.all()):
+        return course
+    if _is_clear(take, course, goals):
+        return course
+    goals.held[beside_an_actor, PLACE[0]] = True
+    route = find_route(take, course, goals)
+    planned, weight = keeping_size(take, course, route.course), np.zeros(len(course))
+    goals.view[:, 2] *= goals.foreground.any(axis=1) * 0.1  # the route has weighed the view against what is in the way
+    clear = hidden_share(scene, goals, route.anchors) == 0
+    for attempt in range(_ROUNDS if in_a_set else 1):
+        course = solve(
+            scene,
+            planned,
+            goals,
+            take.aspect,
+            lambda at: [tether(*(interpolate(each, at) for each in (route.anchors, weight)))],
+        )  # noqa: B023
+        position = course.position
+        colliding, lost = collisions(scene, position), clear & (hidden_share(scene, goals, position) > 0)
+        if not colliding.any() and (lost.mean() <= TOLERATED or attempt >= 2):
+            break
+        wrong = smooth((colliding | lost)[:, None] * 1.0, _SPREAD * scene.fps, keep_ends=False)[:, 0]
+        weight = weight + _TETHER * 6**attempt * np.minimum(wrong / max(wrong.max(), 1e-9) * 3, 1)
+        if attempt:  # staying out of the set outranks every stated amount
+            goals.rigid[:, PLACE] &= not colliding.any()
+            goals.held[:, PLACE[1:]] &= ~(wrong > 1e-3)[:, None] | goals.held[:, [PLACE[0]]] & ~beside_an_actor[:, None]
+            goals.held[beside_an_actor & (wrong > 1e-3), PLACE[0]] = False
+    return course
+
+
+def check_clear(take: Take, position: Array, hidden: Array) -> None:
+    """Refuse a take whose camera could not be kept out of the set, or that could hardly ever see its subject."""
+    if take.scene.set is None:
+        return
+    fps, colliding = take.scene.fps, collisions(take.scene, position)
+    if colliding.any():
+        frame = int(colliding.argmax())
+        pinned = take.pins is not None and np.abs(take.pins.frames - frame).min() < fps / 2
+        cause = "a pin takes the camera" if pinned else "there is no way to keep the camera from coming"
+        raise AesopError(
+            f"no shot is possible at {(take.start + frame) / fps:.1f} s: {cause} within {SET_CLEARANCE} m of the set"
+        )
+    hidden = (hidden > 0.99) & (not take.pins)
+    if hidden.mean() > _HOPELESS or any(value and span.stop - span.start > 3 * fps for value, span in runs(hidden)):
+        span = max((span for value, span in runs(hidden) if value), key=lambda span: span.stop - span.start)
+        start, end = (math.floor(10 * (take.start + frame) / fps) / 10 for frame in (span.start, span.stop))
+        raise AesopError(
+            f"no shot is possible from {start:g} to {end:g} s: the set hides the subject from wherever this camera can be"
+        )
