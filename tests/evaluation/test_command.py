@@ -127,7 +127,7 @@ def test_an_evaluator_is_trained_once_and_kept_elsewhere_for_a_read_only_set(fil
         ("--split val", "no val motion"),
         ("--phase late", "no phases/late"),
         ("--only speed", "invalid choice"),
-        ("-o nowhere/report.json", "cannot write"),
+        ("-o nowhere/report.json", "does not exist"),
     ],
 )
 def test_bad_input_gets_one_line_and_no_report(filmed_walks, tmp_path, capsys, options, cause):

@@ -5,6 +5,7 @@ paper's kind, both with narrow networks; and the config.json of its shipped mode
 """
 
 import shutil
+import sys
 import tarfile
 from pathlib import Path
 
@@ -52,6 +53,19 @@ def test_a_compact_model_needs_no_pytorch_though_it_has_no_graphs(stored):
         shutil.copy(path, stored / "compact")
     model = aesop.load(stored / "compact")
     assert type(model.networks) is Networks and len(model.camera(aesop.example_motion(1, 25), "push in").camera) == 25
+
+
+def test_any_other_model_names_the_install_line_where_pytorch_is_absent(stored, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.delitem(sys.modules, "aesop.research.networks.torch_networks", raising=False)
+    with pytest.raises(aesop.AesopError, match=r'needs torch.*pip install ".\[train\]"'):
+        aesop.load(stored / "tiny")
+
+
+@pytest.mark.parametrize("read", ["data/dataset.json", "tiny/config.json"])
+def test_a_report_never_replaces_what_it_measures(stored, read, capsys):
+    assert main(["evaluate", str(stored / "data"), "--model", str(stored / "tiny"), "-o", str(stored / read)]) == 1
+    assert "would replace" in capsys.readouterr().err
 
 
 def test_a_run_resumes_and_gains_its_graphs(stored):

@@ -42,10 +42,14 @@ def run(args: argparse.Namespace) -> None:
     for option, most in (("repeats", 20), ("workers", 64)):
         if not 1 <= getattr(args, option) <= most:
             raise AesopError(f"--{option} must be from 1 to {most}, not {getattr(args, option)}")
-    if args.output.is_dir() or not args.output.parent.is_dir() or not os.access(args.output.parent, os.W_OK):
-        raise AesopError(f"cannot write {args.output}: it must be a file in a writable folder that exists")
     if args.workers > 1:
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # the processes share the cores out, so their libraries must not
+
+    from aesop.cli.output_options import check_outputs  # only now, since it loads NumPy
+    from aesop.research.corpus.dataset import files_of
+
+    plot = args.output.parent / f"{args.output.stem}-sweep.png"
+    check_outputs(args, [args.output, plot], [*files_of(args.data), *filter(None, [args.described])])
 
     from aesop.research.evaluation.plots import plot_sweep
     from aesop.research.evaluation.report import evaluate
@@ -57,7 +61,6 @@ def run(args: argparse.Namespace) -> None:
         scratch.write_text(json.dumps(report, indent=1, ensure_ascii=False, allow_nan=False) + "\n", encoding="utf-8")
     print(summarise(report))
     if sweep := report["finished"].get("sweep"):
-        plot = args.output.with_name(f"{args.output.stem}-sweep.png")
         plot_sweep({report["model"]: sweep}, plot)
         print(f"\nThe intensity sweep is plotted in {plot}.")
 

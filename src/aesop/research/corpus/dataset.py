@@ -150,6 +150,13 @@ class Dataset:
         return self._last_track[1]
 
 
+def files_of(folder: Path) -> list[Path]:
+    """The files that a data set is read from."""
+    return [
+        path for pattern in ("dataset.json", "text.json", "*.jsonl", "*.bin", "*.npz") for path in folder.glob(pattern)
+    ]
+
+
 def pack_camera(camera: Camera) -> Array:
     """(T, 7) position, yaw, pitch, roll and vertical field of view."""
     return np.column_stack([camera.position, *camera.angles, camera.fov_y])

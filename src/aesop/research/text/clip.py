@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import torch
 from huggingface_hub import try_to_load_from_cache
@@ -30,11 +31,12 @@ class ClipEncoder(Encoder):
                 raise AesopError(f"the text encoder {name} is a {kind} model, not CLIP or MiniLM")
             # Given a folder, and not a repository, transformers asks the network for nothing.
             folder = _fetch(name, "model.safetensors", "pytorch_model.bin").parent
-            model, loading = CLIPTextModel.from_pretrained(folder, output_loading_info=True, weights_only=True)
+            loaded: Any = CLIPTextModel.from_pretrained(folder, output_loading_info=True, weights_only=True)
         except AesopError:
             raise
         except Exception as error:  # each file format has errors of its own
             raise AesopError(f"the text encoder {name} is not a whole CLIP checkpoint ({error!r:.100})") from error
+        model, loading = loaded
         if missing := loading["missing_keys"]:
             raise AesopError(f"the text encoder {name} is not a whole CLIP checkpoint (it lacks {min(missing)})")
         self._model = model.to(device, torch.float32)
