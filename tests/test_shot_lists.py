@@ -154,6 +154,7 @@ BEATS = st.builds(
     seconds=st.none() | st.floats(0.1, 900),
     intensity=st.sampled_from([1.0, 0.0, 1.4]),
     cut=st.booleans(),
+    seed=st.sampled_from([None, 0, 2**62]),
     name=st.sampled_from(["", "1", "1A", "Opening", "Wide", "the big one, again", "3 s"]),
     start=st.none() | st.floats(0, 900).map(lambda time: round(time, 6)) | st.sampled_from(["when she kicks", "kick"]),
 )

@@ -84,6 +84,28 @@ class Model:
         shots = [draft.shot() for draft in self.draft([(actor, each) for each in requests])]
         return [replace(shot, request=performed | shot.request) for shot in shots]
 
+    def cover(
+        self,
+        actors: Motion | Sequence[Motion],
+        prompt: str | ShotSpec | None = None,
+        *,
+        pace: float | None = None,
+        bpm: float | None = None,
+        first_beat: float | None = None,
+        **options: Unpack[ShotOptions],
+    ) -> Shot:
+        """An edit of the scene, whose shots last about `pace` seconds and, with `bpm`, are cut on the beat.
+
+        `prompt` sets the manner, such as "handheld". The options are those of `camera`, but for raw, pins and keep.
+        `aesop.write_plan(edit, path)` writes the shots as a list, from which `camera` makes the same edit.
+        """
+        from aesop.directing.coverage import cover
+        from aesop.directing.coverage.cuts import USUAL_PACE, Pacing
+
+        pacing = Pacing(USUAL_PACE if pace is None else pace, bpm, first_beat or 0.0)
+        request = self._guided(Request(prompt or ShotSpec(), **options))
+        return cover(self.networks, self.reader, checked_motions(actors), request, pacing)
+
     def stream(
         self,
         prompt: str | ShotSpec,

@@ -11,6 +11,7 @@ from aesop.errors import AesopError
 
 COMMANDS = {
     "camera": "make a camera for a motion file",
+    "cover": "film a scene with no shot list: choose its shots and its cuts",
     "generate": "make an actor and a camera from two sentences",
     "inspect": "show what is read from a motion file, and what is guessed",
     "convert": "write a saved shot in other formats",

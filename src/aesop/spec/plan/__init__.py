@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from aesop.errors import AesopError
+from aesop.geometry.footage import Footage
 from aesop.spec.beat import Beat
 from aesop.spec.limits import MOST_BEATS
 from aesop.spec.plan import document, lines, sheet
@@ -34,8 +35,15 @@ def read_plan(path: str | PathLike[str]) -> list[Beat]:
         raise AesopError(f"{path}: {error}") from None
 
 
-def write_plan(beats: Sequence[Beat], path: str | PathLike[str]) -> None:
-    """As lines for .txt and .md, as a sheet for .csv and .tsv, and else as JSON. Only JSON holds a spec as such."""
+def write_plan(beats: Sequence[Beat] | Footage, path: str | PathLike[str]) -> None:
+    """As lines for .txt and .md, as a sheet for .csv and .tsv, and else as JSON. Only JSON holds a spec as such.
+
+    An edit gives the beats that it was made from.
+    """
+    if isinstance(beats, Footage):
+        if "beats" not in beats.request:
+            raise AesopError("this shot was made from one prompt, and has no beats to write")
+        beats = document.read({"beats": beats.request["beats"]})
     path = Path(path)
     ending = path.suffix.lower()
     if not 1 <= len(beats) <= MOST_BEATS:

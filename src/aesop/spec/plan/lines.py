@@ -82,6 +82,7 @@ def _line(beat: Beat) -> str:
         "" if isinstance(beat.start, str | None) else f"at {times.written(beat.start)} s",
         "" if beat.seconds is None else f"{times.written(beat.seconds)} s",
         "" if beat.intensity == 1 else f"intensity {times.written(beat.intensity)}",
+        "" if beat.seed is None else f"seed {beat.seed}",
         "" if beat.cut else "no cut",
     ]
     aside = f" ({', '.join(filter(None, timing))})" if any(timing) else ""
@@ -195,6 +196,8 @@ def _take(row: Row, part: str, rate: float | None, is_first: bool, is_leading: b
         row.end = times.seconds(until[1], rate) or part
     elif intensity := re.fullmatch(rf"(?i)intensity:? ({NUMBER})", part):
         row.intensity = float(intensity[1].replace(",", "."))
+    elif seed := re.fullmatch(r"(?i)seed:? (\d{1,20})", part):
+        row.seed = int(seed[1])
     elif part.lower() in ("no cut", "continuous"):
         row.cut = False
     elif part.lower().startswith("start:") or (re.match(_EVENT, rest, re.IGNORECASE) and not is_first):

@@ -37,6 +37,7 @@ class Row:
     is_clock: bool = False  # whether `time` was written with colons
     intensity: float = 1.0
     cut: bool = True
+    seed: int | None = None
 
 
 @contextmanager
@@ -78,7 +79,7 @@ def beats_of(rows: list[Row]) -> list[Beat]:
             if not has_words(row.words):
                 raise AesopError("it has no description")
             _settle_end(row, following)
-            beats.append(Beat(row.words, row.seconds, row.intensity, row.cut, row.name, row.start))
+            beats.append(Beat(row.words, row.seconds, row.intensity, row.cut, row.name, row.start, row.seed, row.place))
     return beats
 
 

@@ -26,6 +26,7 @@ _SYNONYMS = {
     "time": "time|timing",
     "rate": "fps|rate|frame ?rate",
     "intensity": "intensity",
+    "seed": "seed",
     "cut": "cut|transition",
     "size": "size|type|framing|frame size|scale",
     "subject": "subject|on",
@@ -90,6 +91,7 @@ def write(beats: Sequence[Beat], separator: str) -> str:
         "seconds": [cell(beat.seconds) for beat in beats],
         "description": [cell(words_of(beat)) for beat in beats],
         "intensity": [cell(beat.intensity) * (beat.intensity != 1) for beat in beats],
+        "seed": ["" if beat.seed is None else str(beat.seed) for beat in beats],
         "cut": ["" if beat.cut else "no" for beat in beats],
     }
     used = {title: cells for title, cells in columns.items() if any(cells) or title == "seconds"}
@@ -200,6 +202,10 @@ def _row(row: Row, columns: list[_Column], cells: list[str], rate: float | None)
             if (intensity := times.number(cell)) is None:
                 raise AesopError(f"the intensity {cell!r:.40} is not a number")
             row.intensity = intensity
+        elif column.kind == "seed":
+            if not re.fullmatch(r"[0-9]{1,20}(?:[.,]0+)?", cell):
+                raise AesopError(f"the seed {cell!r:.40} is not a whole number")
+            row.seed = int(re.split("[.,]", cell)[0])
         elif column.kind == "cut":
             row.cut = cell.lower() not in ("no", "n", "false", "0", "none", "no cut", "glide", "continuous")
     order = (*_FRAMING, "description")
