@@ -11,6 +11,8 @@ from aesop.io.readers import ReadingChoice, inspect_actors
 from aesop.io.readers.naming import named
 from aesop.shot import Shot, read_shot
 
+_ORIGIN = ("action", "seconds", "actor_seed")
+
 
 @dataclass(frozen=True, eq=False)
 class Cast:
@@ -22,6 +24,11 @@ class Cast:
 
 def is_saved_shot(path: Path) -> bool:
     return path.suffix.lower() == ".json"
+
+
+def origin_of(saved: Shot | None) -> dict[str, Any]:
+    """A saved shot's record of how its actor was generated, which a new shot of that actor keeps."""
+    return {key: value for key, value in saved.request.items() if key in _ORIGIN} if saved else {}
 
 
 def split_names(text: str | None) -> list[str]:

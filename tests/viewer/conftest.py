@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -5,7 +6,10 @@ from playwright.sync_api import expect, sync_playwright
 
 import aesop
 
+from .browsing import PATIENCE, settled
 from .running import viewing
+
+_QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @pytest.fixture(scope="session")
@@ -21,35 +25,62 @@ def walk(tmp_path_factory, model):
     return path
 
 
+@pytest.fixture(scope="session")
+def partner(walk, model):
+    """The same walk, 1.5 m to the side."""
+    motion = aesop.example_motion(3)
+    motion.positions[..., 0] += 1.5
+    model.camera(motion, "static").save(path := walk.with_name("partner.bvh"))
+    return path
+
+
+@pytest.fixture(scope="session")
+def room(walk, sets):
+    sets.write_obj(sets.joined(sets.room(16, 16), sets.pillar(-3, 2, 0.5)), path := walk.with_name("room.obj"))
+    return path
+
+
 @pytest.fixture(scope="package")
-def server(walk):
-    with viewing(walk) as running:
+def server(walk, tmp_path_factory):
+    with viewing(tmp_path_factory.mktemp("store"), walk) as running:
         yield running
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    if not (path := shutil.which("chromium")):
-        pytest.skip("there is no `chromium` on the PATH")
-    expect.set_options(timeout=60_000)
+    """Chromium, or with AESOP_BROWSER=firefox-esr that browser."""
+    name = os.environ.get("AESOP_BROWSER", "chromium")
+    if not (path := shutil.which(name)):
+        pytest.skip(f"there is no `{name}` on the PATH")
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        if "firefox" in name:
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path, headless=False)
+        else:
+            yield playwright.chromium.launch(executable_path=path, args=_QUIET_CHROMIUM)
 
 
 @pytest.fixture
 def tab(browser):
     """Opens an address, paused. The test fails if a script does, or if a page reaches for anywhere else."""
-    context, faults = browser.new_context(viewport={"width": 1200, "height": 600}, reduced_motion="reduce"), []
+    context = browser.new_context(viewport={"width": 1280, "height": 560}, reduced_motion="reduce")
+    faults, addresses = [], ["data:", "blob:", "about:"]
 
     def open_tab(address):
+        addresses.append(address)
         page = context.new_page()
+        page.set_default_timeout(PATIENCE)
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)
-        page.on("request", lambda sent: sent.url.startswith((address, "data:", "blob:")) or faults.append(sent.url))
+        page.on("request", lambda sent: sent.url.startswith(tuple(addresses)) or faults.append(sent.url))
         page.goto(address)
-        expect(page.locator("#play")).to_be_enabled()
-        return page
+        return settled(page)
 
     yield open_tab
     context.close()
     assert not faults
+
+
+@pytest.fixture
+def page(tab, server):
+    return tab(server.address)

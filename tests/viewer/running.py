@@ -7,21 +7,24 @@ import struct
 import subprocess
 import sys
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from http.client import HTTPConnection
 from urllib.parse import urlencode
 
 import numpy as np
 
+from aesop.viewer.work import Work
+
 MARKUP = """</script><img src=x onerror=alert(1)> "$HOME" `id` it's $nonce 走"""
-FORM = {
-    "action": "a person walks",
-    "seconds": 1,
-    "actor_seed": "0",
-    "beats": [{"prompt": "push in"}],
-    "pins": [],
-    "seed": "0",
-}
+
+
+def rows(*beats):
+    """Beats as the page holds them, from those fields that are not plain."""
+    return [Work().beats[0] | beat for beat in beats]
+
+
+def work(**fields):
+    return Work(**{"action": "a person walks", "seconds": "1", "beats": rows({"prompt": "push in"})} | fields)
 
 
 @dataclass
@@ -29,25 +32,37 @@ class Viewer:
     process: subprocess.Popen
     address: str
 
+    @property
+    def port(self):
+        return self.address.rpartition(":")[2]
+
     def send(self, path, body=b"", headers=None, method="POST", **query):
         """The status and the body of the answer."""
         with closing(HTTPConnection(self.address.removeprefix("http://"), timeout=120)) as connection:
-            connection.request(method, f"{path}?{urlencode(query)}", body, headers or {})
+            connection.request(method, f"{path}?{urlencode(query, doseq=True)}", body, headers or {})
             response = connection.getresponse()
             return response.status, response.read()
 
-    def ask(self, path, form=None, **query):
-        return self.send(path, json.dumps(FORM | (form or {})), **query)
+    def ask(self, path, fields=None, **query):
+        return self.send(path, json.dumps(asdict(work(**fields or {}))), **query)
 
-    def upload(self, path, name=None, **options):
-        status, body = self.send("/open", path.read_bytes(), name=name or path.name, **options)
+    def upload(self, files):
+        """The entry of the first of these names, each with its bytes."""
+        head = b'--edge\r\nContent-Disposition: form-data; name="file"\r\n\r\n'
+        form = b"".join(head + content + b"\r\n" for content in files.values()) + b"--edge--\r\n"
+        status, body = self.send("/upload", form, {"Content-Type": "multipart/form-data; boundary=edge"}, name=[*files])
         assert status == 200, body
         return json.loads(body)
 
+    def open(self, files, role="add"):
+        """The changes to the work, or the error."""
+        asked = {"work": asdict(work()), "files": [self.upload(files)], "role": role, "options": None}
+        return json.loads(self.send("/open", json.dumps(asked))[1])
+
 
 @contextmanager
-def viewing(*arguments):
-    words = [sys.executable, "-m", "aesop", "view", *map(str, arguments), "--port", "0"]
+def viewing(store, *arguments, port=0):
+    words = [sys.executable, "-m", "aesop", "view", *map(str, (*arguments, "--store", store, "--port", port))]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             address = re.search(r"http://\S+", process.stdout.readline())

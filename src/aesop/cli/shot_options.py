@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import aesop
+from aesop.cast import origin_of
 from aesop.cli.output_options import add_output_arguments, check_outputs, save_outputs
 from aesop.cli.set_options import add_set_argument
 from aesop.directing.request import Keep, Pin, Request
@@ -22,7 +23,6 @@ from aesop.spec.limits import MOST_TAKES, check_range
 from aesop.spec.plan import read_plan
 
 _WORTH_A_BAR = 30  # seconds of shot, over all takes
-_ORIGIN = ("action", "seconds", "actor_seed")
 
 
 def add_shot_arguments(parser: argparse.ArgumentParser) -> None:
@@ -93,11 +93,10 @@ def shoot(
     Actors from a `saved` shot keep its record of how they were generated.
     """
     model = aesop.load(args.model)
-    origin = {key: saved.request[key] for key in _ORIGIN if key in saved.request} if saved else {}
     with show_progress(length * (args.takes or 1) >= _WORTH_A_BAR):
         shots = model.takes(actors, count=args.takes or 1, **vars(request), **acting)
         for number, shot in enumerate(shots, 1):
-            save_outputs(replace(shot, request=origin | shot.request), args, _paths(args, number))
+            save_outputs(replace(shot, request=origin_of(saved) | shot.request), args, _paths(args, number))
             if number == 1 and isinstance(request.prompt, str):
                 understood = describe(model.read(request.prompt, [actor.name for actor in shot.actors]))
                 print(f"understood: {printable(understood)}", file=sys.stderr)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import struct
+from collections.abc import Container
 from itertools import accumulate
 from numbers import Real
 from typing import Any
@@ -10,60 +11,59 @@ from typing import Any
 import numpy as np
 
 from aesop.geometry.arrays import Array, turn_about_y, unit
+from aesop.geometry.body import skeleton as sk
 from aesop.geometry.footage import Footage
 from aesop.geometry.lens import film_back_mm
 from aesop.geometry.rotations import matrix_to_xyzw
-from aesop.io.exports.armature import Armature
-from aesop.io.exports.mannequin import COLOURS, mannequin
-from aesop.io.exports.mesh import INFLUENCES, Colour, Mesh
-from aesop.io.exports.options import Options
-from aesop.render.props import TILE, camera_prop
+from aesop.io.exports.mannequin import actor_colours
+from aesop.player.parts import cast_fields, set_fields
+from aesop.render.props import TILE
 
-MOST_KEYS = 20_000  # poses of the actor, which the player blends; the camera is sent at every frame
-_KEYS_PER_SECOND = 60
-_DETAILS = {"coarse": 1, "fine": 2}
 _SUN_FROM = unit(np.array([0.6, 1.5, 0.7]))  # right of, above and behind a camera that looks along −Z
-_PROP_COLOURS = ((214, 221, 232), (84, 184, 255))
 _ALIGNMENT = 4  # bytes; a typed array must start at a multiple of its item's size
 
 
-def shot_fields(shot: Footage) -> dict[str, Any]:
-    """Everything but the actor, who is only named by a digest, so that a page need not be sent them twice."""
+def packet(shot: Footage, known: Container[str] = (), **more: Any) -> bytes:
+    """The cast and the set are named by digests, and left out if those are `known`. `more` adds to the fields."""
+    digests = {
+        "cast": digest(np.array(shot.fps), *(actor.positions for actor in shot.actors)),
+        "set": shot.set and digest(shot.set.vertices, shot.set.triangles),
+    }
+    parts = {"cast": cast_fields(shot)} if digests["cast"] not in known else {}
+    if shot.set and digests["set"] not in known:
+        parts["set"] = set_fields(shot.set)
+    return _pack(_shot_fields(shot) | {"digests": digests, "parts": parts} | more)
+
+
+def digest(*arrays: Array) -> str:
+    found = hashlib.sha256()
+    for array in arrays:
+        found.update(np.ascontiguousarray(array).data)
+    return found.hexdigest()
+
+
+def _shot_fields(shot: Footage) -> dict[str, Any]:
     camera, actor = shot.camera, shot.actor
+    focus = -camera.to_view(actor.positions[:, [sk.PELVIS]])[:, 0, 2] if shot.focus is None else shot.focus
     return {
-        "actor": hashlib.sha256(np.ascontiguousarray(actor.positions).data).hexdigest(),
-        "title": " · ".join(str(shot.request[key]) for key in ("action", "prompt") if shot.request.get(key)),
+        "action": str(shot.request.get("action") or ""),
+        "labels": [{"name": name, "colour": actor_colours(i)["shirt"]} for i, name in enumerate(shot.actor_names)],
         "notes": shot.notes,
         "frames": len(actor),
         "fps": float(shot.fps),
         "aspect": float(shot.aspect),
         "floor": float(actor.floor),
         "tile": TILE,
-        "film_height": float(film_back_mm(Options.sensor, shot.aspect)[1]),
+        "film_height": float(film_back_mm(1, shot.aspect)[1]),  # as a share of the sensor
         "sun": turn_about_y(_SUN_FROM, float(np.median(camera.angles[0]))).tolist(),
-        "camera": np.column_stack([camera.position, matrix_to_xyzw(camera.matrix), camera.fov_y]).astype("<f4"),
+        "camera": np.column_stack([camera.position, matrix_to_xyzw(camera.matrix), camera.fov_y, focus]).astype("<f4"),
         "cuts": [int(frame) for frame in shot.cuts],
         "beats": _beats(shot),
         "pins": [int(pin["frame"]) for pin in _recorded(shot, "pins", "frame", len(actor) - 1)],
     }
 
 
-def figure_fields(shot: Footage) -> dict[str, Any]:
-    """The mannequin and its poses, at keys spread evenly from the first frame to the last."""
-    keys = min(len(shot.actor), MOST_KEYS, int(shot.actor.seconds * _KEYS_PER_SECOND) + 2)
-    rig = Armature.fit(shot.spread(keys).actor)
-    return {
-        "keys": keys,
-        "scale": float(rig.scale),
-        "bind": rig.bind.tolist(),
-        "positions": rig.positions.astype("<f4"),
-        "rotations": _fixed_point(matrix_to_xyzw(rig.rotations), "<i2"),
-        "meshes": {name: _mesh(mannequin(rig, detail), tuple(COLOURS.values())) for name, detail in _DETAILS.items()},
-        "prop": _mesh(camera_prop(1.0), _PROP_COLOURS),
-    }
-
-
-def pack(fields: dict[str, Any]) -> bytes:
+def _pack(fields: dict[str, Any]) -> bytes:
     arrays = bytearray()
 
     def place(array: Array) -> dict[str, Any]:
@@ -76,11 +76,13 @@ def pack(fields: dict[str, Any]) -> bytes:
 
 
 def _beats(shot: Footage) -> list[dict[str, Any]]:
-    """Each beat's prompt and first frame. A shot without beats counts as one."""
+    """Each beat's name, words and first frame. A shot without beats counts as one."""
+    if shot.titles:
+        return [{"name": title.name, "words": title.words, "start": int(title.frame)} for title in shot.titles]
     beats = _recorded(shot, "beats", "seconds", 2 * shot.actor.seconds) or [shot.request | {"seconds": 0}]
     starts = accumulate((beat["seconds"] * shot.fps for beat in beats[:-1]), initial=0)
     return [
-        {"prompt": str(beat.get("prompt", "")), "start": round(start)}
+        {"name": "", "words": str(beat.get("prompt", "")), "start": round(start)}
         for beat, start in zip(beats, starts, strict=True)
     ]
 
@@ -93,25 +95,6 @@ def _recorded(shot: Footage, name: str, key: str, most: float) -> list[dict[str,
         for row in (rows if isinstance(rows, list) else [])
         if isinstance(row, dict) and isinstance(row.get(key), Real) and 0 <= row[key] <= most
     ]
-
-
-def _mesh(mesh: Mesh, colours: tuple[Colour, ...]) -> dict[str, Any]:
-    joints, weights = mesh.influences()
-    unused = (0, 0), (0, INFLUENCES - joints.shape[1])  # a prop has fewer joints than a vertex has places
-    corners = 3 * np.bincount(mesh.materials, minlength=len(colours))
-    return {
-        "vertex": mesh.vertices.astype("<f4"),
-        "normal": _fixed_point(mesh.normals, "i1"),
-        "joints": np.pad(joints, unused).astype("u1"),
-        "weights": _fixed_point(np.pad(weights, unused), "u1"),
-        "triangles": mesh.triangles[np.argsort(mesh.materials, kind="stable")].astype("<u2"),
-        "materials": [{"colour": colour, "corners": int(n)} for colour, n in zip(colours, corners, strict=True)],
-    }
-
-
-def _fixed_point(values: Array, dtype: str) -> Array:
-    """Values from −1 to 1 as whole numbers. The player needs only their proportions."""
-    return np.rint(values * np.iinfo(np.dtype(dtype)).max).astype(dtype)
 
 
 def _aligned(data: bytes) -> bytes:

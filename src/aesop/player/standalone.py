@@ -6,10 +6,10 @@ from pathlib import Path
 
 from aesop.geometry.footage import Footage
 from aesop.io.exports.options import Options
-from aesop.player.packet import figure_fields, pack, shot_fields
+from aesop.player.packet import packet
 from aesop.player.page import page
 
 
 def write(shot: Footage, path: Path, options: Options) -> None:
-    packet = gzip.compress(pack({"shot": shot_fields(shot), "figure": figure_fields(shot)}), compresslevel=4, mtime=0)
-    path.write_text(page("standalone", {"packet": b64encode(packet).decode()}, reach="data:"), encoding="utf-8")
+    zipped = gzip.compress(packet(shot), compresslevel=4, mtime=0)
+    path.write_text(page("standalone", {"packet": b64encode(zipped).decode()}, reach="data:"), encoding="utf-8")

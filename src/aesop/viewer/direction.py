@@ -1,108 +1,152 @@
-"""What the page's controls ask for: as a call of the model, and as the command that makes the same call."""
+"""What a work asks for, as a call of the model."""
 
-import shlex
-from dataclasses import dataclass, fields
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from aesop.directing.request import Pin, Request
+from aesop.cast import Cast, origin_of
+from aesop.directing.request import Keep, Pin
 from aesop.errors import AesopError
+from aesop.geometry.body.motion import FPS
+from aesop.geometry.set import Set
 from aesop.model import Model
 from aesop.shot import Shot
 from aesop.spec.beat import Beat
-from aesop.viewer.opened import Opened
+from aesop.spec.limits import check_prompt
+from aesop.viewer.fields import FieldError, about, number
+from aesop.viewer.inputs import Inputs
+from aesop.viewer.work import Work, beat_rows, row_prompt
 
-PLAN_NAME = "plan.json"
-_OPTIONS = ("intensity", "seed", "aspect", "lens", "sensor", "guidance", "raw")
+_SHORTEST_BEAT = 0.1  # seconds
 
 
 @dataclass(frozen=True)
-class Action:
-    prompt: str
+class DescribedActor:
+    action: str
     seconds: float
     seed: int
+
+    @classmethod
+    def parse(cls, work: Work) -> Self:
+        with about("action"):
+            check_prompt("action", work.action)
+        seconds = number(work.seconds, "seconds", "Seconds", "seconds")
+        return cls(work.action.strip(), seconds, number(work.actor_seed, "actor_seed", "The actor's seed", "seed"))
+
+    def shoot(self, model: Model, prompt: Any, **options: Any) -> Shot:
+        return model.generate(self.action, prompt, seconds=self.seconds, actor_seed=self.seed, **options)
 
 
 @dataclass(frozen=True, eq=False)
 class Direction:
-    actor: Opened | Action
-    request: Request | None  # None shows a saved shot as it is
+    """Pins and beats that lie past the motion's end stay in the work, and are left out here with a note."""
+
+    work: Work
+    actors: Cast | DescribedActor
+    set: Set | None
+    beats: list[Beat]
+    options: dict[str, Any]  # of `Model.camera`
+    notes: list[str]
 
     @classmethod
-    def parse(cls, form: dict[str, Any], opened: Opened | None) -> Self:
-        """From the page's JSON, in which seeds are text: JavaScript's numbers cannot hold them all."""
-        if opened and opened.shot and form.get("as_saved"):
-            return cls(opened, None)
+    def parse(cls, work: Work, inputs: Inputs) -> Self:
         try:
-            actor = opened or Action(form["action"], form["seconds"], _seed(form["actor_seed"]))
-            rows, options = form["beats"], {name: form[name] for name in _OPTIONS if name in form}
-            prompt = rows[0]["prompt"] if len(rows) == 1 else [_beat(n, row) for n, row in enumerate(rows, 1)]
-            options |= {"seed": _seed(form["seed"]), "pins": [Pin(**row) for row in form["pins"]]}
-        except (KeyError, TypeError) as error:
+            cast = inputs.cast(work)
+        except AesopError as error:
+            raise FieldError.of(error, work.options) from None
+        actors = cast or DescribedActor.parse(work)
+        frames, fps = _clock(actors)
+        try:
+            beats, options = _beats(work, frames / fps), _options(work, cast, frames)
+        except (AttributeError, IndexError, KeyError, TypeError) as error:
             raise AesopError(f"the request is not one that the page makes ({error})") from None
-        return cls(actor, Request(prompt, **options))
+        notes = [
+            f"The {kind} outrun the motion, which lasts {frames / fps:.2f} s, so {_last(kind, count)} left out."
+            for kind, count in (
+                ("beats", len(work.beats) - len(beats)),
+                ("pins", len(work.pins) - len(options["pins"])),
+            )
+            if count
+        ]
+        return cls(work, actors, inputs.set(work, cast), beats, options, notes)
 
     @property
-    def beats(self) -> list[Beat]:
-        return [] if not self.request or isinstance(self.request.prompt, str) else list(self.request.prompt)
+    def cast(self) -> Cast | None:
+        return self.actors if isinstance(self.actors, Cast) else None
+
+    @property
+    def unchanged(self) -> Shot | None:
+        """The saved shot that was opened, while the work still asks for it."""
+        saved = self.cast and self.cast.saved
+        return saved if saved and self.work.asks_for(saved) else None
+
+    @property
+    def prompt(self) -> str | list[Beat]:
+        """One beat that says nothing but its words is a plain prompt."""
+        first, *more = self.beats
+        is_plain = not more and isinstance(first.prompt, str) and first == Beat(first.prompt, first.seconds)
+        return str(first.prompt) if is_plain else self.beats
 
     def shoot(self, model: Model) -> Shot:
-        actor, request = self.actor, self.request
-        if request is None:
-            assert isinstance(actor, Opened) and actor.shot
-            return actor.shot
-        options = {name: getattr(request, name) for name in (*_OPTIONS, "pins")}
-        if isinstance(actor, Opened):
-            return model.camera(actor.motion, request.prompt, **options)
-        return model.generate(actor.prompt, request.prompt, seconds=actor.seconds, actor_seed=actor.seed, **options)
+        if isinstance(self.actors, DescribedActor):
+            return self.actors.shoot(model, self.prompt, set=self.set, **self.options)
+        if self.unchanged:
+            return self.unchanged
+        shot = model.camera(self.actors.actors, self.prompt, set=self.set, **self.options)
+        return replace(shot, request=origin_of(self.actors.saved) | shot.request)
 
-    def command(self, model_folder: Path | None) -> str:
-        """One line for a POSIX shell. Beats are read from `PLAN_NAME`."""
-        actor, request = self.actor, self.request
-        if isinstance(actor, Opened):
-            verb, texts = "camera" if request else "convert", [actor.name]
-            flags = [word for name, value in actor.options.items() for word in _flag(name, value)]
-        else:
-            verb, texts, flags = "generate", [actor.prompt], _flag("seconds", actor.seconds)
-            flags += _flag("actor_seed", actor.seed) if request and request.seed != actor.seed else []
-        # An output must not replace the file that is being read.
-        stem = "shot-2" if isinstance(actor, Opened) and Path(actor.name).stem.lower() == "shot" else "shot"
-        if request:
-            texts += [request.prompt] if isinstance(request.prompt, str) else []
-            flags += _flag("plan", PLAN_NAME) if self.beats else []
-            flags += _request_flags(request) + (_flag("model", model_folder) if model_folder else [])
-            flags += ["-o", f"{stem}.json"]
-        flags += ["-o", f"{stem}.glb"]
-        looks_like_flag = any(text.startswith("-") for text in texts)
-        return shlex.join(["aesop", verb, *([*flags, "--", *texts] if looks_like_flag else [*texts, *flags])])
+    def cover(self, model: Model) -> dict[str, Any]:
+        """The changes to the work that fill its timeline with shots."""
+        work, actors = self.work, self.actors
+        motions = actors.actors if isinstance(actors, Cast) else actors.shoot(model, "static").actors
+        given = {name: self.options[name] for name in ("seed", "aspect")}
+        given |= {"pace": number(work.pace, "pace", "Pace")} if work.pace.strip() else {}
+        return {
+            "beats": beat_rows(model.cover(motions, work.manner.strip() or None, set=self.set, **given)),
+            "keep": [],
+        }
 
 
-def _request_flags(request: Request) -> list[str]:
-    defaults = {field.name: field.default for field in fields(Request)}
-    words = []
-    for name in _OPTIONS:
-        if (request.ratio if name == "aspect" else getattr(request, name)) != defaults[name]:
-            words += ["--raw"] if name == "raw" else _flag(name, getattr(request, name))
-    for pin in request.pins:
-        vectors = [",".join(map(str, vector)) for vector in (pin.position, pin.rotation) if vector]
-        words += _flag("pin", ":".join([str(pin.frame), *vectors]))
-    return words
+def _clock(actors: Cast | DescribedActor) -> tuple[int, float]:
+    """The frames of the shot, and their rate."""
+    if isinstance(actors, DescribedActor):
+        return round(actors.seconds * FPS), FPS
+    fps = actors.actors[0].fps
+    return max(round(actor.seconds * fps) for actor in actors.actors), fps
 
 
-def _flag(name: str, value: object) -> list[str]:
-    flag = f"--{name.replace('_', '-')}"
-    return [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
+def _beats(work: Work, seconds: float) -> list[Beat]:
+    """Those that begin within `seconds`, the last of which lasts to the end."""
+    beats, left = [], seconds
+    for index, row in enumerate(work.beats):
+        field, label = f"beats.{index}", f"Beat {index + 1}: " if len(work.beats) > 1 else ""
+        is_last = index == len(work.beats) - 1
+        length = left if is_last else number(row["seconds"], f"{field}.seconds", f"{label}seconds", "a beat's seconds")
+        intensity = number(row["intensity"], f"{field}.intensity", f"{label}intensity", "intensity")
+        seed = number(row["seed"], f"{field}.seed", f"{label}seed", "seed") if row["seed"] else None
+        is_last |= left - length < _SHORTEST_BEAT
+        length = max(round(left, 6), _SHORTEST_BEAT) if is_last else length
+        with about(f"{field}.prompt", label):
+            beats.append(Beat(row_prompt(row), length, intensity, bool(index and row["cut"]), row["name"], seed=seed))
+        if is_last:
+            break
+        left -= length
+    return beats
 
 
-def _seed(text: str) -> int:
-    try:
-        return int(text)
-    except ValueError:
-        raise AesopError(f"a seed must be a whole number, not {text!r}") from None
+def _options(work: Work, cast: Cast | None, frames: int) -> dict[str, Any]:
+    lens = number(work.lens, "lens", "Lens", "lens") if work.lens.strip() else None
+    pins = [Pin(**row) for row in work.pins]
+    pins = [replace(pin, lens=None) for pin in pins] if lens else pins  # a lens for the whole shot rules
+    return {name: work.carried[name] for name in ("sensor", "guidance") if name in work.carried} | {
+        "intensity": number(work.intensity, "intensity", "Intensity", "intensity"),
+        "seed": number(work.seed, "seed", "Seed", "seed"),
+        "aspect": work.aspect,
+        "lens": lens,
+        "raw": not work.finish,
+        "pins": [pin for pin in pins if pin.frame < frames],
+        "keep": [Keep(cast.saved, *times) for times in work.keep] if cast and cast.saved else [],
+    }
 
 
-def _beat(number: int, row: dict[str, Any]) -> Beat:
-    try:
-        return Beat(**row)
-    except AesopError as error:
-        raise AesopError(f"beat {number}: {error}") from None
+def _last(kind: str, count: int) -> str:
+    return f"the last {kind.removesuffix('s')} is" if count == 1 else f"the last {count} {kind} are"

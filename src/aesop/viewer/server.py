@@ -9,23 +9,22 @@ from aiohttp import web
 
 import aesop
 from aesop.errors import AesopError
-from aesop.viewer.opened import Opened
+from aesop.viewer.app import application
+from aesop.viewer.inputs import Inputs
+from aesop.viewer.start import Start
 
 _SHUTDOWN_SECONDS = 0.1  # for which Ctrl-C lets a request go on
 
 
-def serve(first: Opened | None, model_folder: Path | None, host: str, port: int) -> None:
+def serve(inputs: Inputs, start: Start, model_folder: Path | None, host: str, port: int) -> None:
     with _listen(host, port) as listener:
-        # Only now is PyTorch imported, so that a busy port is reported at once.
-        from aesop.viewer.app import application
-
         model = aesop.load(model_folder)
         # This loads every network and library before a change asks for them. What fails here is shown on the page.
         with suppress(AesopError):
-            model.generate("a person walks", "push in", seconds=1, pins=[aesop.Pin(n, (0, 1, 3)) for n in (0, 9)])
+            model.generate("a person walks", "push in", seconds=2, pins=[aesop.Pin(n, (0, 1, 3)) for n in (0, 9)])
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         web.run_app(
-            application(model, model_folder, first, host),
+            application(model, model_folder, inputs, start, host),
             sock=listener,
             handler_cancellation=True,
             shutdown_timeout=_SHUTDOWN_SECONDS,

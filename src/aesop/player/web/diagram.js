@@ -1,7 +1,6 @@
 // The strokes that explain a shot from outside: paths, the frustum and the pins.
 
-import { add, atHeight, fromView, length, scale, slopes, subtract, toView } from "geometry";
-import { PELVIS } from "shot";
+import { add, atHeight, fromView, length, scale, slopes, subtract } from "geometry";
 
 const PATH = [0.33, 0.72, 1];
 const PIN = [1, 0.76, 0.25];
@@ -24,8 +23,9 @@ export function diagram(shot, frame, observer) {
     const path = frames.map((at) => shot.lens(at).position);
     const here = frame >= frames[0] && frame < frames.at(-1) + 1 ? [lens.position] : [];
     const done = frames.filter((at) => at <= frame).length;
+    const pelvises = frames.map((at) => shot.pelvises(at));
     strokes.push(
-      stroke(frames.map((at) => onFloor(shot.joint(at, PELVIS))), GUIDE, 0.25, 1.5),
+      ...shot.cast.figures.map((_, actor) => stroke(pelvises.map((all) => onFloor(all[actor])), GUIDE, 0.25, 1.5)),
       stroke(path.map(onFloor), PATH, 0.3, 1),
       stroke([...here, ...path.slice(done)], PATH, 0.55, 2),
       stroke([...path.slice(0, done), ...here], PATH, 1, 3),
@@ -45,10 +45,10 @@ export function diagram(shot, frame, observer) {
   ];
 }
 
-/** The closed outline of the picture, where it cuts through the actor. */
+/** The closed outline of the picture, where it cuts through the subject. */
 export function frameCorners(shot, frame) {
   const lens = shot.lens(frame);
-  const depth = Math.max(-toView(lens, shot.joint(frame, PELVIS))[2], NEAREST_FRAME);
+  const depth = Math.max(lens.focus, NEAREST_FRAME);
   const [width, height] = slopes(lens.fov, shot.aspect);
   return RECTANGLE.map(([x, y]) => fromView(lens, scale([x * width, y * height, -1], depth)));
 }

@@ -30,6 +30,13 @@ export function turned(yaw, pitch) {
   return [cy * sp, sy * cp, -sy * sp, cy * cp];
 }
 
+/** The rotation that looks the way `rotation` does, with the roll of `other`. */
+export function rolledLike([x, y, z, w], other) {
+  const half = Math.atan2(rotate(other, [1, 0, 0])[1], rotate(other, [0, 1, 0])[1]) / 2;
+  const [s, c] = [Math.sin(half), Math.cos(half)];
+  return [c * x + s * y, c * y - s * x, c * z + s * w, c * w - s * z];
+}
+
 export const toView = (viewpoint, point) => unrotate(viewpoint.rotation, subtract(point, viewpoint.position));
 export const fromView = (viewpoint, point) => add(viewpoint.position, rotate(viewpoint.rotation, point));
 

@@ -1,11 +1,10 @@
 // The observer of the scene: placed to hold the shot, until the user moves it.
 
 import {
-  add, atHeight, azimuth, clamp, dot, length, mean, mix, range, rotate, scale, slopes, subtract, toView, turned,
+  add, atHeight, azimuth, clamp, length, mean, mix, range, rotate, scale, slopes, subtract, toView, turned,
   unrotate, wrap,
 } from "geometry";
 import { frameCorners } from "diagram";
-import { PELVIS } from "shot";
 
 const FOV = 0.66;
 const PITCH = -0.4;
@@ -56,7 +55,7 @@ export class Orbit {
 
   /** Take on a new shot. The view stays if the user placed it, or if it still holds the action well. */
   watch(shot) {
-    const isNewActor = shot.actor !== this.shot?.actor;
+    const isNewActor = shot.cast !== this.shot?.cast;
     this.shot = shot;
     if (isNewActor) {
       this.#place = null;
@@ -92,9 +91,9 @@ export class Orbit {
 
   /** Stand where the lens is, turning about the point that it looks at. */
   standAtLens(frame) {
-    const { position, rotation } = this.shot.lens(frame);
+    const { position, rotation, focus } = this.shot.lens(frame);
     const back = rotate(rotation, [0, 0, 1]);
-    const distance = Math.max(dot(subtract(position, this.shot.joint(frame, PELVIS)), back), DISTANCES[0]);
+    const distance = Math.max(focus, DISTANCES[0]);
     const target = subtract(subtract(position, scale(back, distance)), this.#anchor(frame, this.#travels));
     this.#isMoved = true;
     this.#go({ target, distance, yaw: azimuth(back), pitch: -Math.asin(clamp(back[1], -1, 1)) });
@@ -158,24 +157,24 @@ export class Orbit {
   /** The direction in which the camera mostly lies from the actor. */
   #sight() {
     const { shot } = this;
-    return azimuth(mean(shot.spread(FIT_FRAMES).map((at) => subtract(shot.lens(at).position, shot.joint(at, PELVIS)))));
+    return azimuth(mean(shot.spread(FIT_FRAMES).map((at) => subtract(shot.lens(at).position, shot.centre(at)))));
   }
 
   #anchor(frame, travels) {
     if (!travels) return [0, 0, 0];
     const around = range(9).map((i) => frame + (i / 4 - 1) * FOLLOW_SECONDS * this.shot.fps);
-    return atHeight(mean(around.map((at) => this.shot.joint(at, PELVIS))), 0);
+    return atHeight(mean(around.map((at) => this.shot.centre(at))), 0);
   }
 
   /** What the view must hold, counted from the anchor. */
   #points(travels) {
     const { shot } = this;
-    const reach = 1.1 * shot.figure.scale;
+    const reach = 1.1 * shot.cast.figures[0].scale;
     return shot.spread(FIT_FRAMES).flatMap((at) => {
-      const [lens, pelvis] = [shot.lens(at).position, shot.joint(at, PELVIS)];
-      const points = [add(lens, [0, 0.3 * reach, 0]), add(pelvis, [0, reach, 0])];
-      points.push(atHeight(lens, shot.floor), atHeight(pelvis, shot.floor));
-      points.push(...frameCorners(shot, at).map((corner) => mix(pelvis, corner, 0.7)));
+      const lens = shot.lens(at).position;
+      const points = [add(lens, [0, 0.3 * reach, 0]), atHeight(lens, shot.floor)];
+      for (const pelvis of shot.pelvises(at)) points.push(add(pelvis, [0, reach, 0]), atHeight(pelvis, shot.floor));
+      points.push(...frameCorners(shot, at).map((corner) => mix(shot.centre(at), corner, 0.7)));
       const anchor = this.#anchor(at, travels);
       return points.map((point) => subtract(point, anchor));
     });

@@ -2,16 +2,16 @@
 
 import { diagram } from "diagram";
 import { $, element } from "dom";
-import { length, scale, subtract } from "geometry";
+import { length, rolledLike, scale, subtract } from "geometry";
 import { Orbit } from "orbit";
 import { Pace } from "pace";
 import { Renderer } from "renderer";
 import { Transport } from "transport";
 
 const rgb = (...bytes) => scale(bytes, 1 / 255);
-const look = (ground, haze, zenith, chequer, dome) => ({ ground, haze, zenith, chequer, dome });
-const LIT = look(rgb(193, 199, 208), rgb(171, 177, 186), rgb(116, 122, 133), 0.028, -0.04);
-const DIM = look(rgb(78, 86, 101), rgb(30, 35, 46), rgb(16, 19, 26), 0.016, 0.03);
+const look = (ground, haze, zenith, stone, chequer, dome) => ({ ground, haze, zenith, stone, chequer, dome });
+const LIT = look(rgb(193, 199, 208), rgb(171, 177, 186), rgb(116, 122, 133), rgb(214, 207, 196), 0.028, -0.04);
+const DIM = look(rgb(78, 86, 101), rgb(30, 35, 46), rgb(16, 19, 26), rgb(112, 116, 126), 0.016, 0.03);
 const PROP_SIZE = 0.07; // of its distance from the observer, so that the camera is as easy to see in any shot
 const PROP_CLEARANCE = 0.3; // metres; an observer who is nearer the lens would see nothing but the prop
 const SETTLE_TIME = 250; // milliseconds without a change, after which a soft picture is drawn again sharp
@@ -43,7 +43,8 @@ export class Player {
 
   show(shot) {
     this.shot = shot;
-    document.title = $("title").textContent = shot.title || "aesop";
+    const label = ({ name, colour }) => element("li", { textContent: name, style: `--colour: rgb(${colour})` });
+    $("legend").replaceChildren(...(shot.labels.length > 1 ? shot.labels.map(label) : []));
     $("views").style.setProperty("--aspect", shot.aspect);
     $("notes").replaceChildren(...shot.notes.map((note) => element("li", { textContent: note })));
     this.orbit.watch(shot);
@@ -51,7 +52,7 @@ export class Player {
     this.#redraw("scene", "lens");
   }
 
-  /** Play up to four shots of the present actor in place of the one; none brings that back. */
+  /** Play up to four shots of the present actors in place of the one; none brings that back. */
   compare(takes) {
     this.#takes = takes;
     this.#redraw("lens");
@@ -65,6 +66,25 @@ export class Player {
 
   get viewpoint() {
     return this.orbit.viewpoint(this.transport.frame);
+  }
+
+  /** The camera of the present frame, moved to the observer's place: it keeps its lens and its roll. */
+  get triedLens() {
+    const own = this.shot.lens(this.transport.frame);
+    const { position, rotation } = this.viewpoint;
+    return { ...own, position, rotation: rolledLike(rotation, own.rotation) };
+  }
+
+  /** The address of a small picture from the middle of any shot. */
+  thumbnail(shot, width, height) {
+    const { lens } = this;
+    const frame = shot.last >> 1;
+    lens.clear(width / lens.canvas.clientWidth);
+    lens.studio(shot, shot.poses(frame), shot.lens(frame), width / height);
+    const small = element("canvas", { width, height });
+    small.getContext("2d").drawImage(lens.canvas, 0, 0, width, height);
+    this.#redraw("lens");
+    return small.toDataURL("image/jpeg", 0.8);
   }
 
   #redraw(...views) {
@@ -96,13 +116,10 @@ export class Player {
   #drawLens(sharpness) {
     const { lens, shot } = this;
     const { frame } = this.transport;
-    const pose = shot.pose(frame);
+    const poses = shot.poses(frame);
     lens.clear(sharpness);
-    this.#takes.forEach((take, cell) => lens.studio(take, pose, take.lens(frame), shot.aspect, cell, 2));
-    if (!this.#takes.length) {
-      const own = shot.lens(frame);
-      lens.studio(shot, pose, this.#isTrying ? { ...this.viewpoint, fov: own.fov } : own, shot.aspect);
-    }
+    this.#takes.forEach((take, cell) => lens.studio(take, poses, take.lens(frame), shot.aspect, { cell, side: 2 }));
+    if (!this.#takes.length) lens.studio(shot, poses, this.#isTrying ? this.triedLens : shot.lens(frame), shot.aspect);
     $("focal").textContent = `${shot.focalLength(frame).toFixed(0)} mm`;
   }
 
@@ -112,8 +129,9 @@ export class Player {
     const lens = shot.lens(frame);
     const distance = length(subtract(lens.position, viewpoint.position));
     scene.clear(sharpness);
-    scene.studio(shot, shot.pose(frame), viewpoint, this.orbit.aspect);
-    if (distance > PROP_CLEARANCE) scene.solid("prop", shot.figure.prop, [lens], PROP_SIZE * distance);
+    const cutaway = [lens.position, ...shot.pelvises(frame)];
+    scene.studio(shot, shot.poses(frame), viewpoint, this.orbit.aspect, { cutaway });
+    if (distance > PROP_CLEARANCE) scene.solid("prop", shot.cast.prop, [{ ...lens, size: PROP_SIZE * distance }]);
     scene.strokes(diagram(shot, frame, viewpoint));
   }
 }

@@ -1,15 +1,19 @@
-// Draws the studio, the actor, solids and strokes on a canvas, from any viewpoint.
+// Draws the studio, the set, the actors, solids and strokes on a canvas, from any viewpoint.
 
-import { atHeight, length, mix, range, rotate, scale, slopes, subtract, toView } from "geometry";
+import { add, atHeight, dot, length, mix, range, rotate, scale, slopes, subtract, toView, unit } from "geometry";
 import { Program, Vertices } from "gl";
 import { NEAR, SHADERS } from "shaders";
-import { PELVIS } from "shot";
+import { HEAD, NECK, PELVIS, SPINE3 } from "shot";
 
 const MOST_PIXEL_RATIO = 2;
 const LOWEST_EYE = 0.005; // metres; a camera below the floor still sees one
 const MIN_VISIBILITY = 12; // metres at which the floor is half lost in haze
 const FINE_PIXELS = 150; // to a metre of the actor, from which the finer mannequin is drawn
 const SHADOW_MARGIN = 0.35; // metres round the joints' shadows that a part and its blur may reach
+const SHADOW_LIFT = 0.01; // metres, which keep a shadow above a set's own floor
+const CUT_HEIGHTS = [0.3, 2.2]; // metres of a set that stay solid for an observer: before the action, and beyond it
+const UNCUT = 1e9;
+const CUT_OPACITY = 0.12;
 // Two joints and a radius at the rest stature: the trunk, the head, then each side's thigh, shin, foot and arm.
 const SHADOW_BODY = [
   [0, 9, 0.14], [12, 15, 0.09],
@@ -53,46 +57,43 @@ export class Renderer {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
   }
 
-  /** The floor and the actor, in `cell` of a grid with `side` rows and columns. Later calls draw into that picture. */
-  studio(shot, pose, viewpoint, aspect, cell = 0, side = 1) {
+  /** The floor, the set and the actors, in `cell` of a grid with `side` rows and columns. Later calls draw there too. */
+  studio(shot, poses, viewpoint, aspect, { cell = 0, side = 1, cutaway = null } = {}) {
     const { canvas, gl } = this;
     this.size = [Math.ceil(canvas.width / side), Math.ceil(canvas.height / side)];
     gl.viewport((cell % side) * this.size[0], (side - 1 - Math.floor(cell / side)) * this.size[1], ...this.size);
     this.viewpoint = viewpoint;
+    const [x, y, z] = viewpoint.position;
+    const { floor, tile } = shot;
     this.view = {
+      ...this.look,
+      tile,
+      // Shaders count in tiles from a nearby corner, so that the floor is as sharp far from the origin.
+      overFloor: [(x / tile) % 2, Math.max(y - floor, LOWEST_EYE) / tile, (z / tile) % 2],
       eye: viewpoint.position,
       axes: [[1, 0, 0], [0, 1, 0], [0, 0, 1]].flatMap((axis) => rotate(viewpoint.rotation, axis)),
       slopes: slopes(viewpoint.fov, aspect),
       sun: shot.sun,
     };
-    this.#backdrop(shot, pose);
-    this.#shadow(shot, pose);
-    const { bind, meshes } = shot.figure;
-    const bones = pose.map(({ position, rotation }, joint) => ({
-      rotation,
-      position: subtract(position, rotate(rotation, bind[joint])),
-    }));
-    const distance = length(subtract(viewpoint.position, pose[PELVIS].position));
-    const pixelsPerMetre = this.size[1] / (2 * this.view.slopes[1] * distance);
-    const detail = pixelsPerMetre * shot.figure.scale < FINE_PIXELS ? "coarse" : "fine";
-    this.solid(detail, meshes[detail], bones);
+    const visibility = Math.max(MIN_VISIBILITY, 2 * length(subtract(this.view.eye, poses[0][PELVIS].position)));
+    this.#layer({ blend: false, depth: false });
+    this.#quad(this.programs.backdrop, { visibility: visibility / tile });
+    if (shot.set) this.#set(shot, visibility, cutaway, 1);
+    poses.forEach((pose, actor) => this.#shadow(shot, shot.cast.figures[actor], pose));
+    poses.forEach((pose, actor) => this.#figure(shot.cast, actor, pose));
+    if (shot.set && cutaway) this.#set(shot, visibility, cutaway, CUT_OPACITY);
   }
 
-  /** A skinned mesh, which stays on the graphics card under `name` until another takes its place. */
-  solid(name, mesh, bones, size = 1) {
+  /** A skinned mesh. Each bone has a rotation, a position and a size. */
+  solid(name, mesh, bones) {
     const { gl } = this;
     const { solid } = this.programs;
-    if (!this.meshes.has(name)) {
-      this.meshes.set(name, { vertices: new Vertices(solid, { vertex: 3, normal: 3, joints: 4, weights: 4 }) });
-    }
-    const kept = this.meshes.get(name);
-    if (kept.mesh !== mesh) kept.vertices.fill((kept.mesh = mesh), gl.STATIC_DRAW);
-    kept.vertices.bind();
-    this.#layer({ blend: false, depth: true });
+    this.#bind(name, mesh, solid, { vertex: 3, normal: 3, joints: 4, weights: 4 });
+    this.#layer({ blend: false, depth: true, cull: true });
     solid.use({
       ...this.view,
       rotations: bones.flatMap((bone) => bone.rotation),
-      placements: bones.flatMap((bone) => [...bone.position, size]),
+      placements: bones.flatMap((bone) => [...bone.position, bone.size]),
     });
     let first = 0;
     for (const { colour, corners } of mesh.materials) {
@@ -135,12 +136,55 @@ export class Renderer {
     return [x / this.view.slopes[0], y / this.view.slopes[1], -z];
   }
 
-  #layer({ blend, depth }) {
+  /** The mesh stays on the graphics card under `name` until another takes its place. */
+  #bind(name, mesh, program, widths) {
+    if (!this.meshes.has(name)) this.meshes.set(name, { vertices: new Vertices(program, widths) });
+    const kept = this.meshes.get(name);
+    if (kept.mesh !== mesh) kept.vertices.fill((kept.mesh = mesh), this.gl.STATIC_DRAW);
+    kept.vertices.bind();
+  }
+
+  #layer({ blend, depth, cull = false }) {
     const { gl } = this;
     gl[blend ? "enable" : "disable"](gl.BLEND);
     gl[depth ? "enable" : "disable"](gl.DEPTH_TEST);
-    gl[depth && !blend ? "enable" : "disable"](gl.CULL_FACE);
+    gl[cull ? "enable" : "disable"](gl.CULL_FACE);
     gl.depthMask(!blend);
+  }
+
+  #figure(cast, actor, pose) {
+    const { eye } = this.view;
+    const figure = cast.figures[actor];
+    const bones = pose.map(({ position, rotation }, joint) => ({
+      rotation,
+      position: subtract(position, rotate(rotation, figure.bind[joint])),
+      size: 1,
+    }));
+    const head = pose[HEAD].position;
+    const eyes = add(head, scale(unit(subtract(head, pose[SPINE3].position)), cast.eyes * figure.scale));
+    // A lens at an actor's own eyes must not see their head, which shrinks into the neck.
+    if (length(subtract(eye, eyes)) < cast.own_eyes) bones[HEAD] = { ...pose[NECK], size: 0 };
+    const pixelsPerMetre = this.size[1] / (2 * this.view.slopes[1] * length(subtract(eye, pose[PELVIS].position)));
+    const detail = pixelsPerMetre * figure.scale < FINE_PIXELS ? "coarse" : "fine";
+    this.solid(`${detail} ${actor}`, figure.meshes[detail], bones);
+  }
+
+  /** `cutaway` has the points that the set must not hide. What would hide them is drawn only at an opacity below 1. */
+  #set({ set, floor }, visibility, cutaway, opacity) {
+    const { gl } = this;
+    const { eye } = this.view;
+    const ahead = unit(atHeight(rotate(this.viewpoint.rotation, [0, 0, -1]), 1e-6));
+    const farthest = Math.max(...(cutaway ?? [eye]).map((point) => dot(subtract(point, eye), ahead)));
+    this.#bind("set", set, this.programs.set, { vertex: 3 });
+    this.#layer({ blend: opacity < 1, depth: true });
+    this.programs.set.use({
+      ...this.view,
+      opacity,
+      visibility: 2 * visibility,
+      cutPlane: [...ahead, farthest],
+      cutHeights: CUT_HEIGHTS.map((height) => (cutaway ? floor + height - eye[1] : UNCUT)),
+    });
+    gl.drawElements(gl.TRIANGLES, set.triangles.length, gl.UNSIGNED_INT, 0);
   }
 
   #quad(program, uniforms) {
@@ -149,26 +193,14 @@ export class Renderer {
     this.gl.drawArrays(this.gl.TRIANGLE_STRIP, 0, 4);
   }
 
-  #backdrop({ floor, tile }, pose) {
-    const [x, y, z] = this.view.eye;
-    const visibility = Math.max(MIN_VISIBILITY, 2 * length(subtract(this.view.eye, pose[PELVIS].position)));
-    this.#layer({ blend: false, depth: false });
-    // The shader counts in tiles from a nearby corner, so that the floor is as sharp far from the origin.
-    this.#quad(this.programs.backdrop, {
-      ...this.look,
-      overFloor: [(x / tile) % 2, Math.max(y - floor, LOWEST_EYE) / tile, (z / tile) % 2],
-      visibility: visibility / tile,
-    });
-  }
-
-  #shadow({ floor, sun, figure }, pose) {
+  #shadow({ floor, sun }, figure, pose) {
     if (this.view.eye[1] <= floor) return;
     const heights = pose.map(({ position }) => Math.max(position[1] - floor, 0));
     const cast = pose.map(({ position }, joint) => subtract(position, scale(sun, heights[joint] / sun[1])));
     const bound = (pick, margin) => range(3).map((axis) => pick(...cast.map((point) => point[axis])) + margin);
-    this.#layer({ blend: true, depth: false });
+    this.#layer({ blend: true, depth: true });
     this.#quad(this.programs.shadow, {
-      low: atHeight(bound(Math.min, -SHADOW_MARGIN * figure.scale), floor),
+      low: atHeight(bound(Math.min, -SHADOW_MARGIN * figure.scale), floor + SHADOW_LIFT),
       high: bound(Math.max, SHADOW_MARGIN * figure.scale),
       ends: SHADOW_BODY.flatMap(([a, b]) => [cast[a][0], cast[a][2], cast[b][0], cast[b][2]]),
       sizes: SHADOW_BODY.flatMap(([a, b, radius]) => [radius * figure.scale, heights[a], heights[b]]),

@@ -104,6 +104,37 @@ const solid = [
   }`,
 ];
 
+// The set has flat faces. It is drawn in two parts: what is cut away, so that an observer can see in, and the rest.
+const set = [
+  `${VIEW}
+  in vec3 vertex;
+  out vec3 offset;
+  void main() {
+    offset = vertex - eye;
+    gl_Position = project(vertex);
+  }`,
+  `uniform vec3 sun, stone, haze, overFloor;
+  uniform vec4 cutPlane; // what lies nearer than this is cut away, down to the lower of the two heights
+  uniform vec2 cutHeights; // all above the higher is cut away
+  uniform float opacity, visibility, tile, chequer;
+  in vec3 offset;
+  out vec4 colour;
+  void main() {
+    vec3 n = normalize(cross(dFdx(offset), dFdy(offset)));
+    bool isCut = offset.y > (dot(offset, cutPlane.xyz) < cutPlane.w ? cutHeights.x : cutHeights.y);
+    // A faint chequer shows how the camera moves past a plain wall. It fades before it could shimmer.
+    vec3 at = overFloor + offset / tile, footprint = fwidth(at) + 1e-6;
+    vec3 stripes = clamp((.5 - abs(mod(at + .5, 2.) - 1.)) * 2. / footprint, -1., 1.) / (1. + 4. * footprint);
+    stripes = mix(stripes, vec3(1), step(.9, abs(n)));
+    bool isCeiling = offset.y > cutHeights.y && abs(n.y) > .7;
+    if (isCut != (opacity < 1.) || isCeiling) discard;
+    float light = .56 + .12 * n.y + .24 * dot(n, sun) + .16 * abs(dot(n, normalize(offset)));
+    light *= 1. + 2. * chequer * stripes.x * stripes.y * stripes.z;
+    float clearness = 1. / (1. + dot(offset, offset) / (visibility * visibility));
+    colour = vec4(mix(haze, stone * sqrt(light), clearness), opacity);
+  }`,
+];
+
 // Strokes arrive projected. `across` is the distance from the stroke's middle and its half-width, in pixels.
 const strokes = [
   `in vec4 projected, tint;
@@ -123,4 +154,4 @@ const strokes = [
   }`,
 ];
 
-export const SHADERS = { backdrop, shadow, solid, strokes };
+export const SHADERS = { backdrop, set, shadow, solid, strokes };

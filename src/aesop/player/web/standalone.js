@@ -2,12 +2,12 @@
 
 import { $, report } from "dom";
 import { Player } from "player";
-import { Shot, unpack } from "shot";
+import { unpack } from "shot";
 
 try {
   const zipped = await fetch(`data:;base64,${JSON.parse($("data").textContent).packet}`);
-  const packet = unpack(await new Response(zipped.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
-  new Player().show(new Shot(packet.shot, packet.figure));
+  const packet = await new Response(zipped.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  new Player().show(unpack(packet));
 } catch (error) {
   report(error.message);
 }

@@ -1,17 +1,20 @@
-// The clock: play, pause and scrub, over a timeline that shows the beats, cuts and pins.
+// The clock: play, pause and scrub, over a timeline that shows the beats, cuts, pins and events.
 
 import { $, element } from "dom";
 import { clamp } from "geometry";
+import { onPlaybackKey } from "keys";
 
 export class Transport {
   frame = 0; // fractional while playing
   #since = null; // when `frame` was last brought up to date, or null when paused
+  #beat = null; // the one that the title names
 
+  /** `onseek` is called when the user has moved the playhead. */
   constructor(redraw) {
-    this.redraw = redraw;
+    Object.assign(this, { redraw, onseek() {} });
     $("play").onclick = () => this.play(!this.isPlaying);
     $("scrub").oninput = () => this.seek($("scrub").valueAsNumber);
-    addEventListener("keydown", (event) => this.#press(event));
+    onPlaybackKey((event) => this.#press(event));
   }
 
   get isPlaying() {
@@ -20,19 +23,32 @@ export class Transport {
 
   load(shot) {
     const isFirst = !this.shot;
-    this.frame = shot.actor === this.shot?.actor ? this.frame : 0;
+    this.frame = Math.min(this.frame, shot.last);
     this.shot = shot;
     $("scrub").max = shot.last;
     $("play").disabled = $("scrub").disabled = false;
-    const at = (frame) => `${100 * clamp(frame / Math.max(shot.last, 1), 0, 1)}%`;
-    const beats = shot.beats.map(({ prompt, start }, i) => {
-      const end = shot.beats[i + 1]?.start ?? shot.last;
-      const style = `left: ${at(start)}; width: ${at(end - start)}`;
-      return element("span", { className: "beat", style, textContent: prompt });
+    const at = (frame) => this.place(frame);
+    const beats = shot.beats.map(({ words, start }, i) => {
+      const style = `left: ${at(start)}; width: ${at((shot.beats[i + 1]?.start ?? shot.last) - start)}`;
+      return element("span", { className: "beat", style, textContent: words });
     });
     const mark = (className) => (frame) => element("i", { className, style: `left: ${at(frame)}` });
     $("marks").replaceChildren(...beats, ...shot.cuts.map(mark("cut")), ...shot.pins.map(mark("pin")));
+    const { events } = shot.cast;
+    const marks = events.map(({ kind, actor, frame }, i) => {
+      const textContent = shot.labels.length > 1 ? `${shot.labels[actor].name}: ${kind}` : kind;
+      const style = `left: ${at(frame)}; max-width: ${at((events[i + 1]?.frame ?? Infinity) - frame)}`;
+      const title = `${textContent}, ${(frame / shot.fps).toFixed(2)} s`;
+      return element("button", { textContent, title, style, tabIndex: -1, onclick: () => this.seek(frame) });
+    });
+    $("events").replaceChildren(...marks);
+    this.#beat = null;
     if (isFirst) this.play(!matchMedia("(prefers-reduced-motion)").matches);
+  }
+
+  /** A number of frames as a share of the timeline, in CSS. */
+  place(frame) {
+    return `${100 * clamp(frame / Math.max(this.shot.last, 1), 0, 1)}%`;
   }
 
   play(on) {
@@ -45,6 +61,7 @@ export class Transport {
   seek(frame) {
     this.frame = clamp(frame, 0, this.shot.last);
     this.play(false);
+    this.onseek();
   }
 
   /** Bring `frame` up to the present. Time comes from the clock, so a slow screen drops frames and keeps the pace. */
@@ -59,15 +76,20 @@ export class Transport {
     $("scrub").value = whole;
     $("time").textContent = `${(whole / shot.fps).toFixed(2)} / ${shot.seconds.toFixed(2)} s`;
     $("frame").textContent = `frame ${whole} · ${+shot.fps.toFixed(2)} fps`;
+    if (this.#beat !== shot.beatAt(whole)) this.#enter(shot.beatAt(whole));
   }
 
-  #press(event) {
-    const isFree = event.target === document.body || event.target === $("scrub");
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!this.shot || !isFree || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === " ") this.play(!this.isPlaying);
-    else if (step) this.seek(Math.round(this.frame + step * (event.shiftKey ? this.shot.fps : 1)));
-    else return;
-    event.preventDefault();
+  #enter(beat) {
+    const { action, beats } = this.shot;
+    this.#beat = beat;
+    $("title").textContent = [action, beats[beat].name, beats[beat].words].filter(Boolean).join(" · ");
+    document.title = (beats.length === 1 && $("title").textContent) || "aesop";
+    if (beats.length > 1) beats.forEach((_, i) => $("marks").children[i].classList.toggle("present", i === beat));
+  }
+
+  #press({ key, shiftKey }) {
+    if (!this.shot) return;
+    if (key === " ") this.play(!this.isPlaying);
+    else this.seek(Math.round(this.frame + (key === "ArrowLeft" ? -1 : 1) * (shiftKey ? this.shot.fps : 1)));
   }
 }

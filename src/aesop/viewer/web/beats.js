@@ -1,91 +1,71 @@
 // The camera's prompt, or one row for each beat. The last beat lasts until the motion ends.
 
 import { $ } from "dom";
-
-const NEW_BEAT = { prompt: "pull back", seconds: 0, intensity: 1, cut: false };
-const hundredths = (seconds) => Math.round(100 * seconds) / 100;
-const field = (row, name) => row.querySelector(`[name=${name}]`);
+import { fillRows, part } from "rows";
+import { addBeat, lengths, removeBeat, retakeBeat, withValue } from "work";
 
 export class Beats {
-  #seconds = 0; // of the whole motion
-  #current = null; // the row that an example goes into
+  #chosen = 0;
 
-  /** `changed` is called at once, and `typed` for a keystroke that more may follow. */
-  constructor(changed, typed) {
-    this.changed = changed;
-    $("beats").oninput = ({ target }) => {
-      this.#fillLast();
-      (target.type === "checkbox" ? changed : typed)();
+  constructor(session, transport) {
+    Object.assign(this, { session, transport });
+    $("add-beat").onclick = ({ detail }) => {
+      session.edit(addBeat(session.work, this.#total));
+      this.#choose(session.work.beats.length - 1);
+      if (!detail) part($("beats").lastElementChild, "prompt").focus(); // after a click, Space is for playback
     };
-    $("add-beat").onclick = () => this.#add();
     $("examples").onclick = ({ target }) => {
       if (target.tagName !== "BUTTON") return;
-      field(this.#current?.isConnected ? this.#current : this.#rows[0], "prompt").value = target.textContent;
-      changed();
+      session.edit(withValue(session.work, `beats.${this.chosen}.prompt`, target.textContent));
     };
+    transport.onseek = () => this.#choose(transport.shot.beatAt(transport.frame));
   }
 
-  get #rows() {
-    return [...$("beats").children];
+  /** The beat that an example goes into, and whose reading is shown. */
+  get chosen() {
+    return Math.min(this.#chosen, this.session.work.beats.length - 1);
   }
 
-  read() {
-    return this.#rows.map((row, i) => ({
-      prompt: field(row, "prompt").value,
-      seconds: Number(field(row, "seconds").value),
-      intensity: Number(field(row, "intensity").value),
-      cut: i > 0 && field(row, "cut").checked,
-    }));
+  get #total() {
+    return this.session.shot?.seconds ?? 0;
   }
 
-  write(beats, seconds) {
-    this.#seconds = seconds;
-    $("beats").replaceChildren(...beats.map((beat) => this.#row({ ...NEW_BEAT, ...beat })));
-    this.#fillLast();
+  render() {
+    const { session } = this;
+    const { beats } = session.work;
+    const rest = lengths(session.work, this.#total).at(-1);
+    const filmed = session.shot?.work.beats.length === beats.length ? session.shot.beats.length : beats.length;
+    $("beats").classList.toggle("plain", beats.length === 1 && beats[0].intensity === "1" && !beats[0].seed);
+    fillRows($("beats"), "beat", beats, (row, beat, i) => {
+      for (const input of row.querySelectorAll("input")) input.dataset.field = `beats.${i}.${input.name}`;
+      const isLast = i === beats.length - 1;
+      Object.assign(part(row, "seconds"), { disabled: isLast, placeholder: isLast ? +Math.max(rest, 0).toFixed(2) : "" });
+      Object.assign(row.firstElementChild, { textContent: beat.name || i + 1, title: beat.name });
+      row.classList.toggle("chosen", i === this.chosen);
+      row.classList.toggle("unused", i >= filmed);
+      part(row, "prompt").onfocus = () => this.#visit(i);
+      part(row, "retake").onclick = () => {
+        session.edit(retakeBeat(session.work, i));
+        this.#visit(i);
+      };
+      part(row, "remove").disabled = beats.length === 1;
+      part(row, "remove").onclick = () => session.edit(removeBeat(session.work, i, this.#total));
+    });
   }
 
-  /** Keep each beat's share of a motion that now has another length. */
-  stretch(seconds) {
-    if (!(seconds > 0) || seconds === this.#seconds) return;
-    for (const input of this.#rows.map((row) => field(row, "seconds"))) {
-      input.value = hundredths((input.value * seconds) / this.#seconds);
-    }
-    this.#seconds = seconds;
-    this.#fillLast();
+  /** Choose a beat, and bring a playhead that is at rest to it. */
+  #visit(i) {
+    const { transport } = this;
+    const beat = transport.shot?.beats[i];
+    if (beat && !transport.isPlaying && transport.shot.beatAt(transport.frame) !== i) transport.seek(beat.start);
+    this.#choose(i);
   }
 
-  #row(beat) {
-    const row = $("beat").content.firstElementChild.cloneNode(true);
-    for (const name of ["prompt", "seconds", "intensity"]) field(row, name).value = beat[name];
-    field(row, "cut").checked = beat.cut;
-    row.addEventListener("focusin", () => (this.#current = row));
-    field(row, "remove").onclick = () => {
-      const heir = field(row.previousElementSibling ?? row.nextElementSibling, "seconds");
-      heir.value = hundredths(Number(heir.value) + Number(field(row, "seconds").value));
-      row.remove();
-      this.#fillLast();
-      this.changed();
-    };
-    return row;
-  }
-
-  /** The new beat takes an equal share, and the others keep their proportions. */
-  #add() {
-    const count = this.#rows.length;
-    for (const input of this.#rows.map((row) => field(row, "seconds"))) {
-      input.value = hundredths((input.value * count) / (count + 1));
-    }
-    const row = $("beats").appendChild(this.#row(NEW_BEAT));
-    this.#fillLast();
-    field(row, "prompt").focus();
-    field(row, "prompt").select();
-    this.changed();
-  }
-
-  #fillLast() {
-    const inputs = this.#rows.map((row) => field(row, "seconds"));
-    const last = inputs.at(-1);
-    last.value = hundredths(inputs.slice(0, -1).reduce((left, input) => left - input.value, this.#seconds));
-    for (const input of inputs) input.readOnly = input === last;
+  #choose(i) {
+    if (i === this.chosen) return;
+    this.#chosen = i;
+    this.session.render();
+    const [list, row] = [$("beats"), $("beats").children[this.chosen]];
+    list.scrollTop = Math.min(Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight), row.offsetTop);
   }
 }

@@ -1,55 +1,60 @@
-// Downloads and the command. Both are of the shot on the screen, even when the controls now ask for what cannot be.
+// Downloads and the command. Each waits for the latest change, and is then of the shot on the screen.
 
-import { $, element, report } from "dom";
+import { $, element } from "dom";
+import { setChoices, setText } from "rows";
 import { download } from "server";
+
+const COPIED_TIME = 1200; // milliseconds
 
 export class Exports {
   #running = null;
 
-  /** `settled` waits until the latest change has been answered. */
-  constructor({ formats, plan_name: planName }, settled) {
-    this.settled = settled;
-    const options = Object.entries(formats).map(([ending, label]) => new Option(`${label} (${ending})`, ending));
-    $("format").append(...options);
+  constructor(session, formats) {
+    this.session = session;
+    setChoices($("format"), Object.entries(formats).map(([ending, label]) => [ending, `${label} (${ending})`]));
     $("format").value = ".glb";
-    $("download").onclick = () => (this.#running ? this.#running.abort() : this.#export());
-    $("plan").textContent = planName;
-    $("plan").onclick = () => this.#download(planName, "plan", {});
-    $("copy").onclick = () => {
-      getSelection().selectAllChildren($("command"));
-      document.execCommand("copy"); // the clipboard API is withheld from a page served to another machine
-    };
+    $("download").onclick = () => this.#export();
+    $("cancel").onclick = () => this.#running.abort();
+    $("plan").onclick = () => this.#download(({ plan, work }) => download(plan, "plan", {}, work));
+    $("copy").onclick = () => this.#copy();
   }
 
-  show(shot) {
-    this.shot = shot;
+  render() {
+    const { shot } = this.session;
+    $("download").disabled = !shot || this.#running !== null;
+    $("copy").disabled = !shot;
+    $("writing").hidden = !this.#running;
+    $("plan").hidden = !shot?.plan;
+    if (!shot || shot.command === $("command").textContent) return;
     // A flag is kept in one piece, or a line could end at its hyphen.
     const words = shot.command.split(/( --?[a-z-]+)/);
     const flag = (word) => [" ", element("span", {}, word.trim())];
     $("command").replaceChildren(...words.flatMap((word, i) => (i % 2 ? flag(word) : word)));
-    $("plan").hidden = shot.direction.as_saved || shot.direction.beats.length < 2;
-    $("download").disabled = false;
+  }
+
+  async #copy() {
+    await this.session.settle();
+    getSelection().selectAllChildren($("command"));
+    // The clipboard API is withheld from a page that is served to another machine.
+    const copying = navigator.clipboard?.writeText(this.session.shot.command).then(() => true, () => false);
+    setText($("copy"), (await copying) || document.execCommand("copy") ? "Copied" : "Press Ctrl+C");
+    setTimeout(() => setText($("copy"), "Copy"), COPIED_TIME);
   }
 
   async #export() {
     const query = { ending: $("format").value };
     if ($("camera-only").checked) query.camera_only = "";
     if ($("source-space").checked) query.source_space = "";
-    this.#running = new AbortController();
-    $("download").textContent = "Cancel";
-    $("writing").textContent = "writing…";
-    await this.#download(`shot${query.ending}`, "export", query, this.#running.signal);
-    $("download").textContent = "Download";
-    $("writing").textContent = "";
+    const { signal } = (this.#running = new AbortController());
+    await this.#download(({ work }) => download(`shot${query.ending}`, "export", query, work, signal), signal);
     this.#running = null;
+    this.render();
   }
 
-  async #download(name, path, query, signal) {
-    await this.settled();
-    try {
-      await download(name, path, query, this.shot.direction, signal);
-    } catch (error) {
-      if (!signal?.aborted) report(error.message);
-    }
+  async #download(fetchFile, signal) {
+    const { session } = this;
+    session.notify("");
+    await session.settle();
+    await fetchFile(session.shot).catch((error) => signal?.aborted || session.notify(error.message));
   }
 }

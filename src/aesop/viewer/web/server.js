@@ -1,41 +1,41 @@
-// Calls to `app.py`. A failure is thrown as an error whose message is fit to show.
+// Calls to `app.py`. A failure is thrown as an error whose message is fit to show, with the `fields` that it is about.
 
-import { Shot, unpack } from "shot";
-
-const GONE = 410;
+import { unpack } from "shot";
 
 async function post(path, query, body, signal) {
   const response = await fetch(`${path}?${new URLSearchParams(query)}`, { method: "POST", body, signal }).catch(() => {
-    throw new Error("the server does not answer; is `aesop view` still running?");
+    throw Object.assign(new Error("The server does not answer. Is `aesop view` still running?"), { isAway: true });
   });
-  if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
-  return response;
+  if (response.ok) return response;
+  const isJson = response.headers.get("Content-Type").startsWith("application/json");
+  throw Object.assign(new Error(), isJson ? await response.json() : { message: await response.text() });
 }
 
-/** What the server found in a file, with the key that names it there and all that is needed to send it again. */
-export async function upload(blob, options) {
-  const response = await post("open", { ...options, name: blob.name }, blob);
-  return { ...(await response.json()), blob, options };
+const ask = (path, value, query = {}, signal) => post(path, query, JSON.stringify(value), signal);
+
+/** `known` is a shot whose actors and set need not be sent again. */
+export async function film(work, known) {
+  const response = await ask("shot", work, Object.values(known?.digests ?? {}).map((digest) => ["has", digest]));
+  return Object.assign(unpack(await response.arrayBuffer(), known), { work });
 }
 
-async function ask(path, query, { file, ...settings }, signal) {
-  const send = () => post(path, query, JSON.stringify({ ...settings, file: file?.key }), signal);
-  return send().catch(async (error) => {
-    if (error.status !== GONE || !file.blob) throw error;
-    file.key = (await upload(file.blob, file.options)).key;
-    return send();
-  });
+/** The changes to the work that cover its scene. */
+export const cover = async (work) => (await ask("cover", work)).json();
+
+/** Store the first file, with the others beside it. Gives the entry by which a work refers to it. */
+export async function upload(blobs) {
+  const form = new FormData();
+  for (const blob of blobs) form.append("file", blob, "file");
+  return (await post("upload", blobs.map(({ name }) => ["name", name]), form)).json();
 }
 
-/** `known` is a shot whose figure need not be sent again. */
-export async function shoot(direction, known) {
-  const response = await ask("shot", { has: known?.actor ?? "" }, direction);
-  const { shot, figure, command } = unpack(await response.arrayBuffer());
-  return new Shot({ ...shot, command, direction }, figure ?? known.figure);
-}
+/** The changes to the work that open stored files in a role. */
+export const open = async (work, files, role, options) => (await ask("open", { work, files, role, options })).json();
 
-export async function download(name, path, query, direction, signal) {
-  const href = URL.createObjectURL(await (await ask(path, query, direction, signal)).blob());
+export const storeJournal = (key, text) => post("journal", { key }, text);
+
+export async function download(name, path, query, work, signal) {
+  const href = URL.createObjectURL(await (await ask(path, work, query, signal)).blob());
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,0 +1,122 @@
+// Choosing and dropping files. A file enters the work only once the server has read it, so a broken one changes nothing.
+
+import { $ } from "dom";
+import { open, upload } from "server";
+
+const MB = 2 ** 20;
+const isBuffer = ({ name }) => /\.bin$/i.test(name); // belongs to a .gltf beside it
+const isIgnored = ({ name }) => /\.(mtl|png|jpe?g)$/i.test(name); // a set's materials, which are not drawn
+const hasChanged = (blob) => blob.slice(0, 1).arrayBuffer().then(() => false, () => true);
+const changed = (name, outcome) => `The file changed on disk: ${name}. ${outcome}`;
+
+export class Opening {
+  isReading = false;
+  refused = null; // files that a reading option may yet open: {files, role, options, fields}
+  #blobs = new Map(); // by id, the uploads that have not been seen to change
+  #queue = Promise.resolve();
+  #shot = null;
+
+  constructor(session, { endings, max_upload_bytes: limit }) {
+    Object.assign(this, { session, limit });
+    for (const [button, input, role] of [["choose", "upload", "replace"], ["add-actor", "upload-actor", "actor"], ["add-set", "upload-set", "set"]]) {
+      $(input).accept = [...endings[role === "set" ? "set" : "actor"], ".bin"].join();
+      $(button).onclick = () => $(input).click();
+      $(input).onchange = () => {
+        this.#take([...$(input).files], role);
+        $(input).value = "";
+      };
+    }
+    $("choose").title = `${endings.actor.join(" ")}, up to ${limit / MB} MB`;
+    const onFiles = (type, handle) =>
+      addEventListener(type, (event) => {
+        if (!event.dataTransfer.types.includes("Files")) return;
+        event.preventDefault();
+        handle(event);
+      });
+    onFiles("dragover", ({ target }) => {
+      $("drop").hidden = false;
+      for (const zone of $("drop").children) zone.classList.toggle("chosen", zone === target);
+    });
+    onFiles("dragleave", ({ relatedTarget }) => ($("drop").hidden ||= !relatedTarget));
+    onFiles("drop", ({ target, dataTransfer }) => {
+      $("drop").hidden = true;
+      this.#take([...dataTransfer.files], target.dataset?.role ?? "add");
+    });
+  }
+
+  /** With each new shot, look whether a file has changed on disk. */
+  render() {
+    const { session } = this;
+    const [before, { shot }] = [this.#shot, session];
+    if (shot === before) return;
+    this.#shot = shot;
+    for (const { id, name, stamp } of shot.files) {
+      const blob = this.#blobs.get(id);
+      const isReread = before?.files.some((file) => file.id === id && file.stamp !== stamp);
+      if (isReread) queueMicrotask(() => session.notify(changed(name, "It was read again.")));
+      if (blob) this.#check(id, blob);
+    }
+  }
+
+  /** Try the refused files again. */
+  retry(options) {
+    const { files, role } = this.refused;
+    this.#enqueue(() => this.#open(files, role, options));
+  }
+
+  forget() {
+    this.refused = null;
+    this.session.notify("");
+  }
+
+  async #check(id, blob) {
+    if (!(await hasChanged(blob)) || !this.#blobs.delete(id)) return;
+    this.session.notify(changed(blob.name, "The shot is still of the copy that you opened; choose the file again for the new one."));
+  }
+
+  #take(blobs, role) {
+    if (!blobs.length) return;
+    const mains = blobs.filter((blob) => !isBuffer(blob) && !isIgnored(blob));
+    this.#enqueue(async () => {
+      this.refused = null;
+      const files = [];
+      for (const blob of mains.length ? mains : blobs) files.push(await this.#upload(blob, blobs.filter(isBuffer)));
+      await this.#open(files, role, null);
+    });
+  }
+
+  /** Files are opened in the order in which they came. */
+  #enqueue(task) {
+    const { session } = this;
+    this.#queue = this.#queue.then(async () => {
+      this.isReading = true;
+      session.notify("");
+      await task().catch((error) => session.notify(error.message));
+      this.isReading = false;
+      session.render();
+    });
+  }
+
+  async #upload(blob, buffers) {
+    const blobs = /\.gltf$/i.test(blob.name) ? [blob, ...buffers] : [blob];
+    if (blobs.reduce((sum, { size }) => sum + size, 0) > this.limit) {
+      throw new Error(`${blob.name}: an upload may be ${this.limit / MB} MB at most; name a larger file to \`aesop view\``);
+    }
+    const file = await upload(blobs).catch(async (error) => {
+      throw (await hasChanged(blob)) ? new Error(`${blob.name} is a folder, or changed while it was read.`) : error;
+    });
+    this.#blobs.set(file.id, blob);
+    return file;
+  }
+
+  async #open(files, role, options) {
+    try {
+      const changes = await open(this.session.work, files, role, options);
+      this.refused = null;
+      this.session.edit(changes);
+    } catch (error) {
+      if (error.fields?.length || options) this.refused = { files, role, options: options ?? {}, fields: error.fields ?? [] };
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,98 @@
+// The one state of the page: the work, and the shot or the error that it led to. Controls edit the work and nothing
+// else, and all that is on the screen is drawn from this state after each change.
+
+import { isSame } from "journal";
+import { film } from "server";
+
+const RETRY_PAUSE = 1500; // milliseconds between calls to a server that is away
+
+export class Session {
+  shot = null; // the last that could be made; `shot.work` asked for it
+  error = null; // why the present work has no shot
+  notice = ""; // a failure that is not the work's, which stays until it is dismissed
+  #views = [];
+  #answered = null; // the work that `shot` or `error` is the answer to
+  #filming = null;
+  #waiting = null;
+  #run = null;
+
+  constructor(journal) {
+    this.journal = journal;
+  }
+
+  get work() {
+    return this.journal.work;
+  }
+
+  get isBusy() {
+    return this.#answered !== this.work;
+  }
+
+  /** `render` will be called after every change. */
+  watch(render) {
+    this.#views.push(render);
+  }
+
+  render() {
+    for (const render of this.#views) render();
+  }
+
+  /** Edits of the same `run` are one step to undo. `pause` is the milliseconds to wait for more of them. */
+  edit(changes, { run = null, pause = 0 } = {}) {
+    const work = { ...this.work, ...changes };
+    if (isSame(work, this.work)) return;
+    this.journal.record(work, run);
+    this.#run = run;
+    clearTimeout(this.#waiting);
+    if (pause) this.#waiting = setTimeout(() => this.settle(), pause);
+    else this.settle();
+    this.render();
+  }
+
+  step(from, to) {
+    this.journal.step(from, to);
+    this.#run = null;
+    this.settle();
+    this.render();
+  }
+
+  notify(message) {
+    this.notice = message;
+    this.render();
+  }
+
+  /** Resolves when the screen shows the answer to the present work. Whatever reads the shot waits for this. */
+  async settle() {
+    if (this.isBusy) await (this.#filming ??= this.#film());
+  }
+
+  /** One request runs at a time, and the next is for the work as it is by then: steps between are dropped. */
+  async #film() {
+    while (this.isBusy) {
+      const [work, run] = [this.work, this.#run];
+      const error = await this.#show(work, run);
+      if (error && !this.shot && this.journal.filmed) await this.#show(this.journal.filmed, null);
+      if (!error || work === this.work) this.error = error;
+      this.#answered = work;
+      if (!this.isBusy) this.#filming = null;
+      this.render();
+    }
+    if (this.error?.isAway) this.#waiting = setTimeout(() => this.#retry(), RETRY_PAUSE);
+  }
+
+  /** Gives the error, if there is one. */
+  async #show(work, run) {
+    try {
+      this.shot = Object.assign(await film(work, this.shot), { run });
+    } catch (error) {
+      return error;
+    }
+    this.journal.markFilmed(work);
+    return null;
+  }
+
+  #retry() {
+    this.#answered = null;
+    this.settle();
+  }
+}
