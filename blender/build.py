@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 HERE = Path(__file__).resolve().parent
-NEEDED = ("embreex", "huggingface-hub", "libigl", "onnxruntime", "safetensors", "scipy", "tokenizers")
+NEEDED = ("embreex", "libigl", "onnxruntime", "safetensors", "scipy")
 # Blender's name for each platform: Python's names for it, and the tags of its wheels.
 PLATFORMS = {
     "linux-x64": (

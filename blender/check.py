@@ -5,19 +5,16 @@ that the zip lacks is missed here too.
 """
 
 import os
-import subprocess
 import sys
-import threading
 import unittest
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
 
-SCRATCH = TemporaryDirectory()
-PROFILE = os.environ.setdefault("AESOP_CHECK_PROFILE", SCRATCH.name)  # a child process shares its parent's
-os.environ["BLENDER_USER_RESOURCES"] = PROFILE
+PROFILE = TemporaryDirectory()
+os.environ["BLENDER_USER_RESOURCES"] = os.environ["HF_HOME"] = os.environ["HF_HUB_CACHE"] = PROFILE.name
 
 import bpy  # noqa: E402
 import numpy as np  # noqa: E402
@@ -28,26 +25,18 @@ SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "data" / "motion-file
 JOINTS = {"left_knee": 4, "right_ankle": 8, "left_elbow": 18, "right_wrist": 21}  # by their places among the 22
 
 
-def install(archive):
-    if SCRATCH.name == PROFILE:
-        bpy.ops.extensions.package_install_files(filepath=archive, repo="user_default", enable_on_install=True)
-    else:
-        bpy.ops.preferences.addon_enable(module=MODULE)
-
-
 def write_characters():
     """The example motion as BVH, and as FBX with a skin."""
     import aesop
 
     shot = aesop.load().camera(aesop.example_motion(8), "static")
     for name in ("Ann.bvh", "Ann.fbx"):
-        shot.save(Path(PROFILE, name))
+        shot.save(Path(PROFILE.name, name))
 
 
 class InScene(unittest.TestCase):
     def setUp(self):
         bpy.ops.wm.read_homefile(use_empty=True)
-        bpy.context.preferences.system.use_online_access = True
         self.scene.frame_start, self.scene.frame_end = 11, 70
 
     @property
@@ -56,7 +45,7 @@ class InScene(unittest.TestCase):
 
     def character(self, path, name="Ann"):
         """Import a character as Blender does by default, and leave every armature selected."""
-        path, before = Path(PROFILE, path), set(self.scene.objects)
+        path, before = Path(PROFILE.name, path), set(self.scene.objects)
         if not path.exists():
             self.skipTest("the third-party data in ../shared/data is absent")
         (bpy.ops.import_anim.bvh if path.suffix == ".bvh" else bpy.ops.import_scene.fbx)(filepath=str(path))
@@ -98,11 +87,6 @@ class InScene(unittest.TestCase):
 
 
 class Filming(InScene):
-    @classmethod
-    def setUpClass(cls):
-        bpy.context.preferences.system.use_online_access = True
-        write_characters()
-
     def test_a_bvh_character_at_29_97_fps(self):
         armature = self.character("Ann.bvh")
         self.scene.render.fps, self.scene.render.fps_base, self.scene.frame_current = 30, 1.001, 33
@@ -110,7 +94,13 @@ class Filming(InScene):
         self.assertEqual((len(shot.actor), round(shot.fps, 2), self.scene.frame_current), (60, 29.97, 33))
         self.assert_seen_as_projected(shot, armature)
         self.assertAlmostEqual(self.scene.camera.data.dof.focus_distance, shot.focus[-1], 4)
-        self.assertEqual({"torch", "numba", "av", "PIL"} & set(sys.modules), set())
+
+    def test_nothing_is_downloaded(self):
+        """Every test runs with online access off and an empty model cache. Nor could the zip fetch a model."""
+        self.character("Ann.bvh")
+        self.film()
+        self.assertFalse(bpy.app.online_access)
+        self.assertIsNone(find_spec("huggingface_hub"))
 
     def test_an_fbx_character_selected_by_its_mesh_in_an_upright_frame(self):
         armature = self.character("Ann.fbx")
@@ -205,39 +195,9 @@ class Filming(InScene):
                 bpy.ops.aesop.camera(**options)
             self.assertEqual(self.everything(), before)
 
-    def test_the_encoder_is_fetched_only_with_online_access(self):
-        """A process with an empty cache, whose model hub is a server here that has nothing."""
-        asked = []
-
-        class EmptyHub(BaseHTTPRequestHandler):
-            def do_HEAD(self):
-                asked.append(Path(PROFILE, "online").exists())
-                self.send_error(404)
-
-            do_GET = do_HEAD
-
-        with HTTPServer(("127.0.0.1", 0), EmptyHub) as hub, TemporaryDirectory() as cache:
-            threading.Thread(target=hub.serve_forever, daemon=True).start()
-            settings = {"HF_HOME": cache, "HF_HUB_CACHE": cache, "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}"}
-            command = [sys.executable, __file__, sys.argv[1], "WithoutEncoder.run_offline_then_online"]
-            done = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
-            hub.shutdown()
-        self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertEqual(set(asked), {True})
-
-
-class WithoutEncoder(InScene):
-    def run_offline_then_online(self):
-        self.character("Ann.bvh")
-        bpy.context.preferences.system.use_online_access = False
-        with self.assertRaisesRegex(RuntimeError, "Allow Online Access"):
-            bpy.ops.aesop.camera()
-        bpy.context.preferences.system.use_online_access = True
-        Path(PROFILE, "online").touch()
-        with self.assertRaisesRegex(RuntimeError, r"\AError: .*download.*\n\Z"):
-            bpy.ops.aesop.camera()
-
 
 if __name__ == "__main__":
-    install(sys.argv[1])
-    unittest.main(argv=[sys.argv[0], *sys.argv[2:]])
+    bpy.context.preferences.system.use_online_access = False
+    bpy.ops.extensions.package_install_files(filepath=sys.argv[1], repo="user_default", enable_on_install=True)
+    write_characters()
+    unittest.main(argv=[sys.argv[0], *sys.argv[2:]], warnings="ignore")

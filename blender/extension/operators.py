@@ -12,10 +12,6 @@ from .selection import selected_armatures
 if TYPE_CHECKING:
     import aesop
 
-_OFFLINE = (
-    "aesop must download its text encoder once (90 MB, from huggingface.co). "
-    "Turn on Allow Online Access in Preferences > System > Network"
-)
 _COMMAND_LINE_HINT = re.compile(r"[;.] [^;.]*--[a-z][^;.]*")  # a clause that names an option, which Blender lacks
 _last_read: dict[tuple[str, ...], Any] = {}  # what the redo panel reuses, since playing a heavy scene through is slow
 
@@ -37,7 +33,7 @@ class _Filming:
     )
     intensity: FloatProperty(name="Intensity", description="How far the camera goes", default=1, min=0, max=2)
     seed: IntProperty(name="Seed", description="Another seed gives another take", min=0)
-    takes: IntProperty(name="Takes", description="How many to make, from this seed upwards", default=1, min=1, max=16)
+    takes: IntProperty(name="Takes", description="How many to make, from this seed upwards", default=1, min=1, max=32)
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -66,8 +62,6 @@ class _Filming:
         return {"FINISHED"}
 
     def _film(self, context: bpy.types.Context) -> list[str]:
-        import aesop
-
         from . import cameras, reading
 
         armatures, render = selected_armatures(context), context.scene.render
@@ -79,8 +73,7 @@ class _Filming:
             _last_read[key] = actors, geometry, notes
         actors, geometry, notes = _last_read[key]
         aspect = render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y)
-        with aesop.allow_downloads(bpy.app.online_access):
-            shots = self.shots(actors, set=geometry, aspect=aspect, sensor=cameras.SENSOR, intensity=self.intensity)
+        shots = self.shots(actors, set=geometry, aspect=aspect, sensor=cameras.SENSOR, intensity=self.intensity)
         for number, shot in enumerate(shots, 1):
             notes = notes + [f"Take {number}: {note}" if self.takes > 1 else note for note in shot.notes]
         return notes + cameras.add_takes(context.scene, shots)
@@ -91,8 +84,6 @@ def _in_words(error: Exception) -> str:
         return f"aesop's libraries do not load ({error}); install the zip that was built for this Blender and system"
     import aesop
 
-    if isinstance(error, aesop.DownloadNeeded):
-        return _OFFLINE
     return str(error) if isinstance(error, aesop.AesopError) else f"aesop failed ({type(error).__name__}: {error})"
 
 
@@ -113,7 +104,9 @@ class AESOP_OT_cover(_Filming, bpy.types.Operator):
     bl_idname, bl_label = "aesop.cover", "Cover Scene"
 
     prompt: StringProperty(name="Manner", description='Words for every shot, such as "handheld"; may be empty')
-    pace: FloatProperty(name="Pace", description="A typical shot's length in seconds", default=3, min=1, max=30)
+    pace: FloatProperty(
+        name="Pace", description="A typical shot's length in seconds", default=3, min=1, max=120, soft_max=10
+    )
 
     def shots(self, actors: list["aesop.Motion"], **options: Any) -> list["aesop.Shot"]:
         seeds = range(self.seed, self.seed + self.takes)

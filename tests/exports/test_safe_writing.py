@@ -50,6 +50,10 @@ def python(script, **options):
         ("camera a.bvh static --keep o-2.json 0 3 --takes 2 -o o.json", "o-2.json: this output would replace"),
         ("camera a.bvh static --joint-map o-takes.png --takes 2 -o o.glb", "o-takes.png: this output would replace"),
         ("camera a.bvh static --model run -o run/config.json", "would replace"),
+        ("camera a.bvh static --set room.gltf -o map.json", "would replace"),
+        ("camera room.gltf static -o map.json", "would replace"),
+        ("camera a.bvh static --set hard.glb -o hard.glb", "would replace"),
+        ("cover a.bvh --shot-list new.txt -o new.txt", "two outputs"),
         ("generate walks static --keep shot.json 0 1 -o shot.json", "would replace"),
         ("convert shot.json -o new.glb -o ./new.glb", "two outputs"),
         ("convert shot.json -o new.glb -o dangling.fbx", "two outputs"),
@@ -64,6 +68,7 @@ def test_an_output_that_would_lose_a_file_is_refused_before_anything_is_written(
         shutil.copy("shot.json", name)
     Path("locked.glb").chmod(0o444)
     Path("hard.glb").hardlink_to("shot.json")
+    Path("room.gltf").write_text('{"asset": {"version": "2.0"}, "buffers": [{"uri": "m%61p.json"}]}')
     os.mkfifo("pipe.glb")
     for link, target in (("soft.glb", "shot.json"), ("dangling.fbx", "new.glb"), ("loop.glb", "loop.glb")):
         Path(link).symlink_to(target)

@@ -3,9 +3,11 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
+from urllib.parse import unquote
 
 import aesop
 from aesop.errors import AesopError
@@ -16,6 +18,7 @@ from aesop.shot import Shot
 from aesop.storage.atomic import writable_target
 
 _MODEL_FILES = ("config.json", "run.json", "*.safetensors", "*.onnx")
+_GLTF_ENDINGS = (".gltf", ".glb", ".vrma")
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,15 +67,17 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def check_outputs(args: argparse.Namespace, outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
+def check_outputs(args: argparse.Namespace, outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
     """Refuse, before any slow work, outputs that cannot be written or would replace an input or each other.
 
     `outputs` is every file that the command will write and `inputs` every file that it reads. The files of a
-    `--model` are added here.
+    `--model`, and a glTF's buffers, are added here.
     """
     if "outputs" in args:
         _check_formats(args)
-    read = {_identity(path): path for path in (*inputs, *_model_files(args))}
+    may_replace = any(path.exists() for path in outputs)
+    files = [*inputs, *_model_files(args), *chain.from_iterable(map(_buffers_of, inputs))] if may_replace else inputs
+    read = {_identity(path): path for path in files}
     written: dict[object, Path] = {}
     for path in outputs:
         identity = _identity(writable_target(path))
@@ -97,6 +102,19 @@ def _check_formats(args: argparse.Namespace) -> None:
 def _model_files(args: argparse.Namespace) -> list[Path]:
     folder = getattr(args, "model", None) or Path(aesop.__file__).with_name("weights")
     return [path for pattern in _MODEL_FILES for path in folder.glob(pattern)]
+
+
+def _buffers_of(path: Path) -> list[Path]:
+    if path.suffix.lower() not in _GLTF_ENDINGS:
+        return []
+    from aesop.io.readers.formats.gltf_data import GltfData
+
+    try:
+        uris = [buffer.get("uri", "data:") for buffer in GltfData(path).document["buffers"]]
+        names = [Path(unquote(uri).replace("\\", "/")) for uri in uris if not uri.startswith("data:")]
+        return [file for name in names if not name.anchor and (file := path.parent / name).is_file()]
+    except Exception:  # reading it will fail too, and say why, before anything is written
+        return []
 
 
 def _identity(path: Path) -> object:
