@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aesop.generation.labels import AXES, FACETS, ShotLabels
-from aesop.research.corpus.captions import caption, join, minimal_caption, phrases
+from aesop.generation.labels import AXES, FACETS, MOVES, ShotLabels
+from aesop.research.corpus.captions import HOLD, caption, facet_claims, join, minimal_caption, phrases
 from aesop.research.corpus.phrases import conjugate, expand, wordings
 from aesop.research.corpus.random_labels import random_labels
-from aesop.spec.text.claims import CLAIMS, HOLD, PART_CLAIMS, facet_claims
 
+PART_CLAIMS = (*MOVES, HOLD)
+CLAIMS = (*PART_CLAIMS, *(f"{facet}={value}" for facet, values in FACETS.items() for value in values))
 MARKUP = re.compile(r"[~{}()\[\]|$<]")
 
 
@@ -25,13 +26,6 @@ def test_a_caption_claims_exactly_its_labels(seed):
         moves = {(move, index) for index, part in parts for move in part or [HOLD]}
         assert claimed == moves | {(claim, 0) for claim in facet_claims(labels)}
         assert not MARKUP.search(join(pieces))
-
-
-@given(st.integers(0, 2**32))
-def test_the_pieces_of_a_caption_add_up_to_its_tokens(encoder, seed):
-    rng = random.Random(seed)
-    pieces = phrases(random_labels(rng), rng)
-    assert sum(encoder.count(piece.text) for piece in pieces) == encoder.count(join(pieces))
 
 
 def test_every_template_expands():

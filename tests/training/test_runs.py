@@ -50,7 +50,7 @@ def test_a_run_killed_twice_resumes_to_the_same_weights(folder, tiny, tmp_path):
             process.kill()
         assert (tmp_path / moment).exists() and not (tmp_path / "camera_flow.safetensors").exists()
     assert main(tiny(tmp_path)) == 0
-    assert len(weights(tmp_path)) == 5 and weights(tmp_path) == weights(folder / "run")
+    assert len(weights(tmp_path)) == 4 and weights(tmp_path) == weights(folder / "run")
 
 
 def test_two_processes_learn_what_one_does(folder, tiny, tmp_path):

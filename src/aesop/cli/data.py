@@ -1,7 +1,7 @@
 """`aesop data`."""
 
 import argparse
-from functools import cache
+import sys
 from pathlib import Path
 
 from aesop.cli.train import PRESET_NAMES
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     build.add_argument("-o", "--output", type=Path, required=True, metavar="DATA", help="a new folder")
     build.add_argument("--shots", type=float, metavar="N", help="synthesised shots of an 8 s motion (11 or more)")
     build.add_argument("--shakes", type=Path, metavar="JSON", help="recorded camera shake (smoothed noise)")
-    build.add_argument("--described", type=Path, metavar="JSONL", help="labelled descriptions of real footage")
+    build.add_argument("--described", type=Path, help=argparse.SUPPRESS)
     build.add_argument("--splits", choices=("paper", "mixed", "pure"), help="which of PulpMotion's lists (paper)")
     build.add_argument("--seed", type=int, default=0, metavar="N")
     pairs = actions.add_parser("pairs", help="count the sources that each check on direction and intensity pairs keeps")
@@ -32,15 +32,18 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _build(args: argparse.Namespace) -> None:
-    import aesop
+    from aesop.generation.labels import labels_of
     from aesop.research.corpus.build import build
     from aesop.research.corpus.summary import summary
+    from aesop.spec.reading import PromptReader
 
     if args.shots is not None and not (args.shots == 0 or 1 <= args.shots <= 1000):
         raise AesopError(f"--shots must be 0 or from 1 to 1000, not {args.shots:g}")
-    shipped = cache(aesop.load)  # only a shot file with a prompt needs it
-    options = {name: getattr(args, name) for name in ("shots", "shakes", "described", "splits", "seed")}
-    print(summary(build(args.source, args.output, read=lambda prompt: shipped().networks.read(prompt), **options)))
+    if args.described:
+        print("note: --described is ignored, since a model no longer trains a prompt reader", file=sys.stderr)
+    reader = PromptReader()
+    options = {name: getattr(args, name) for name in ("shots", "shakes", "splits", "seed")}
+    print(summary(build(args.source, args.output, read=lambda prompt: labels_of(reader.read(prompt)), **options)))
     print(f"`aesop data pairs {args.output}` counts the direction and intensity pairs that training will make.")
 
 

@@ -43,6 +43,5 @@ def architectures(config: ModelConfig) -> dict[str, Architecture]:
         "human_flow": (human, text, 0, text + _ACTION_CUES),
         "action_reader": (text,),
         "camera_flow": (camera, text, human, cues.WIDTH + human),
-        "reader": (),
     }
     return {name: Architecture(name, settings, sizes[name]) for name in sizes if (settings := getattr(config, name))}

@@ -40,14 +40,6 @@ class FlowConfig:
 
 
 @dataclass(frozen=True)
-class ReaderConfig:
-    text_width: int = 384
-    width: int = 192
-    layers: int = 2
-    dropout: float = 0.15
-
-
-@dataclass(frozen=True)
 class ActionReaderConfig:
     width: int = 128
     layers: int = 3
@@ -72,7 +64,6 @@ class ModelConfig:
     camera_flow: FlowConfig
     human_sampler: SamplerConfig
     camera_sampler: SamplerConfig
-    reader: ReaderConfig | None = None  # turns text features into the labels that a cued camera flow is told
     codec: str = "paper"  # one of `CODECS`
     shake_gain: float = 1.0  # a small flow in few steps makes less shake than it was shown
     text_encoder: str = MINILM  # as `load_encoder` takes it
@@ -85,7 +76,8 @@ class ModelConfig:
 
 
 def model_to_version_2(model: Document) -> Document:
-    """A stored `ModelConfig`, from version 1 of config.json or run.json."""
+    """A stored `ModelConfig`, from version 1 of config.json or run.json, where it had a prompt reader."""
+    model = {name: value for name, value in model.items() if name != "reader"}
     return model | {"codec": "paper-turned"} if model.get("codec", "paper") == "paper" else model
 
 

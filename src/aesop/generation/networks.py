@@ -1,7 +1,6 @@
 """A model's networks as functions of arrays. Each is read from its own safetensors file when it is first needed."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import lru_cache
 from pathlib import Path
 from threading import RLock
 from typing import Any, TypeVar
@@ -10,10 +9,8 @@ from aesop.errors import AesopError
 from aesop.generation.architecture import SHIPPED, architectures
 from aesop.generation.codecs import CODECS
 from aesop.generation.config import read_config
-from aesop.generation.labels import ShotLabels
 from aesop.generation.repertoire import Repertoire, read_repertoire
 from aesop.geometry.arrays import Array
-from aesop.spec.text.claims import labels_from_logits
 from aesop.spec.text.encoder import Encoder, is_minilm, load_minilm
 from aesop.storage.graphs import Graph, open_graph
 
@@ -32,7 +29,6 @@ class Networks:
         self._recent_text: dict[str, Array] = {}  # the latest last
         self._loaded: dict[Hashable, Any] = {}
         self._loading = RLock()
-        self.read = lru_cache(_REMEMBERED_TEXTS)(self._read)
 
     @property
     def is_exported(self) -> bool:
@@ -69,10 +65,6 @@ class Networks:
 
     def path(self, name: str) -> Path:
         return self.folder / f"{name}.safetensors"
-
-    def _read(self, prompt: str) -> ShotLabels:
-        """What the prompt reader makes of a camera prompt."""
-        return labels_from_logits(**self.graph("reader", "logits")(features=self.text_features([prompt])[0]))
 
     def _trained(self, name: str) -> Path:
         if not self.path(name).is_file():

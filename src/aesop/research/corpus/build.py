@@ -15,7 +15,7 @@ from aesop.geometry.body.motion import FPS, Motion
 from aesop.io.readers import read_motion
 from aesop.research.corpus.action_windows import training_windows
 from aesop.research.corpus.cleaning import clean, mirror
-from aesop.research.corpus.dataset import Action, Dataset, Window, pack_camera, read_described, write_rows
+from aesop.research.corpus.dataset import Action, Dataset, Window, pack_camera, write_rows
 from aesop.research.corpus.filming import film
 from aesop.research.corpus.gaits import stitch_gait
 from aesop.research.corpus.house_look import HouseLook
@@ -42,7 +42,6 @@ def build(
     *,
     shots: float | None = None,
     shakes: Path | None = None,
-    described: Path | None = None,
     splits: str | None = None,
     read: ReadPrompt | None = None,
     seed: int = 0,
@@ -58,7 +57,6 @@ def build(
         raise AesopError("PulpMotion has its own cameras, so --shots and --shakes do not apply")
     if splits and not is_film:
         raise AesopError(f"--splits is for PulpMotion, and {source} is not that; give splits in clips.jsonl")
-    footage = read_described(described, "train") if described else []
     with replacing_folder(output) as folder, Workers(workers) as team:
         if is_film:
             pulp, splits = PulpMotion(source), splits or "paper"
@@ -69,7 +67,6 @@ def build(
             clips, recorded = read_clips(source), Shakes(shakes, FPS)
             with unpacked(source, clips) as root:
                 write_set(folder, _from_files(team, clips, root, shots, recorded, read, seed), {"seed": seed})
-        write_rows(folder / "described.jsonl", footage)
         write_rows(folder / "skipped.jsonl", ({"file": name, "cause": cause} for name, cause in team.skipped.items()))
     return Dataset(output)
 

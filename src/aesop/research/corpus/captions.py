@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from aesop.generation.labels import AXES, MOVES, ShotLabels
+from aesop.generation.labels import AXES, FACETS, MOVES, OPEN, ShotLabels
 from aesop.research.corpus.phrases import Wording, conjugate, expand, lines, table, wordings
-from aesop.spec.text.claims import HOLD, facet_claims
 
+HOLD = "hold"  # the claim of a part without moves
 _PRONOUNS = ({"he": "he", "him": "him", "his": "his"}, {"he": "she", "him": "her", "his": "her"})
 _THEM_SHARE = 0.2
 _MODIFIER_SHARE = 0.55  # how often a facet joins a move's own phrase where it can
@@ -70,6 +70,10 @@ def minimal_caption(labels: ShotLabels) -> str:
         facet, value = claim.split("=")
         words.append((_PLAIN_FACETS.get(claim) or _PLAIN_FACETS[facet]).format(value))
     return ", ".join(words).replace("_", " ") or "any shot"
+
+
+def facet_claims(labels: ShotLabels) -> list[str]:
+    return [f"{facet}={value}" for facet in FACETS if (value := getattr(labels, facet)) != OPEN]
 
 
 def _subject(claim: str) -> str:

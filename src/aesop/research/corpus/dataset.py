@@ -107,11 +107,6 @@ class Dataset:
         return [Action.from_row(row) for row in each_row(self.folder / "actions.jsonl")]
 
     @cached_property
-    def described(self) -> list[dict[str, Any]]:
-        """Descriptions of real footage, with the moves seen in it and those ruled out."""
-        return read_rows(self.folder / "described.jsonl")
-
-    @cached_property
     def stored_text(self) -> Mapping[str, Array]:
         """The (L, W) features that came with the captions, memory-mapped; empty in most sets."""
         return TextStore(self.folder / "text") if Ragged.exists(self.folder / "text") else {}

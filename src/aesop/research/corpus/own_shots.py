@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -109,7 +110,8 @@ def own_piece(take: OwnTake, read: ReadPrompt | None, house: HouseLook, seed: in
     if take.prompt is None:
         labels = with_some_facets(labels, camera, track, aspect, rng)
     elif read:
-        labels = borne_out(read(take.prompt), labels, camera, track, aspect)
+        with suppress(AesopError):  # a prompt in another language leaves the labels as they were measured
+            labels = borne_out(read(take.prompt), labels, camera, track, aspect)
     traits = framed_traits(traits, camera, track, aspect, labels)
     if clip.split == "train":
         house.add(camera, track, aspect, labels, traits)

@@ -107,8 +107,8 @@ class Bench:
 
     def _score_directing(self, tally: Tally) -> None:
         config = self.networks.config
-        if config.codec != "rig" or not config.reader:
-            raise NoCasesError("it is for models with the rig codec and a prompt reader")
+        if config.codec != "rig":
+            raise NoCasesError("it is for models with the rig codec")
         score_directing(tally, self.model, self._motions, self.settings.repeats)
 
     def _has_baselines(self, section: str) -> bool:

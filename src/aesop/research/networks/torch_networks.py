@@ -13,13 +13,12 @@ from torch import Tensor, nn
 
 from aesop.errors import AesopError
 from aesop.generation.architecture import SHIPPED
-from aesop.generation.config import ActionReaderConfig, AutoencoderConfig, FlowConfig, ReaderConfig
+from aesop.generation.config import ActionReaderConfig, AutoencoderConfig, FlowConfig
 from aesop.generation.networks import Networks
 from aesop.geometry.arrays import Array
 from aesop.research.networks.action_reader import ActionReader
 from aesop.research.networks.autoencoder import Autoencoder
 from aesop.research.networks.flow import Flow
-from aesop.research.networks.reader import PromptReader
 from aesop.research.text.loading import load_encoder
 from aesop.spec.text.encoder import Encoder
 from aesop.storage.atomic import replacing
@@ -29,7 +28,6 @@ _MODULES: dict[type, Callable[..., nn.Module]] = {
     AutoencoderConfig: Autoencoder,
     FlowConfig: Flow,
     ActionReaderConfig: ActionReader,
-    ReaderConfig: PromptReader,
 }
 
 Module = TypeVar("Module", bound=nn.Module)

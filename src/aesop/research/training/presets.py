@@ -9,11 +9,9 @@ from aesop.generation.config import (
     AutoencoderConfig,
     FlowConfig,
     ModelConfig,
-    ReaderConfig,
     SamplerConfig,
 )
 from aesop.research.pairs.rules import COMPACT_RULES, PairRules
-from aesop.research.training.reader import READER_CAPTIONS, READER_SCHEDULE
 from aesop.research.training.schedule import Schedule
 from aesop.spec.text import CLIP, CLIP_WIDTH
 
@@ -47,8 +45,6 @@ class Preset:
     dpa: TrainingPhase
     ipa: TrainingPhase
     pairs: PairRules
-    reader: Schedule | None = None
-    reader_captions: int = 0
     timelines: Schedule | None = None  # the human flow's second training, on chains of actions
     action_reader: Schedule | None = None
     buckets: int = 1  # of similar length, that batches are drawn from
@@ -113,7 +109,6 @@ def _compact() -> Preset:
             camera_flow=flow,
             human_sampler=SamplerConfig(steps=18, guidance=3.0, shift=3.0),
             camera_sampler=SamplerConfig(steps=12, guidance=1.0, shift=2.0),
-            reader=ReaderConfig(),
             codec="rig",
             shake_gain=1.5,
             action_reader=ActionReaderConfig(),
@@ -131,8 +126,6 @@ def _compact() -> Preset:
             null=((0, 0), (40, 3)),
         ),
         pairs=COMPACT_RULES,
-        reader=READER_SCHEDULE,
-        reader_captions=READER_CAPTIONS,
         timelines=short(2200, 96, 2e-3, 0.3),
         action_reader=Schedule(2000, 64, 3e-3, 50, "linear", weight_decay=0.1, muon=True),
         buckets=8,
@@ -153,8 +146,6 @@ def _tiny() -> Preset:
         base=TrainingPhase(few),
         dpa=TrainingPhase(few, "base", ((0, 2),)),
         ipa=TrainingPhase(few, "dpa", ((0, 1),), ((0, 1),), ((0, 1),)),
-        reader=few,
-        reader_captions=200,
         timelines=few,
         action_reader=few,
         autoencoder_thinning=1,

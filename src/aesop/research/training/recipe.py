@@ -37,8 +37,6 @@ class Recipe:
         stages = {field.name: getattr(preset, field.name) for field in fields(preset)}
         changes: dict[str, Any] = {name: self._schedule(s) for name, s in stages.items() if isinstance(s, Schedule)}
         changes |= {name: self._phase(each) for name, each in stages.items() if isinstance(each, TrainingPhase)}
-        if reader := changes.get("reader"):
-            changes["reader_captions"] = min(preset.reader_captions, reader.steps * reader.batch)
         return replace(preset, **changes)
 
     def _schedule(self, schedule: Schedule) -> Schedule:
@@ -61,6 +59,4 @@ class Recipe:
 
 
 def _with_encoder(preset: Preset, name: str) -> Preset:
-    width, model = load_encoder(name).width, preset.model
-    reader = model.reader and replace(model.reader, text_width=width)
-    return replace(preset, model=replace(model, text_encoder=name, text_width=width, reader=reader))
+    return replace(preset, model=replace(preset.model, text_encoder=name, text_width=load_encoder(name).width))

@@ -14,7 +14,8 @@ _SAMPLED_POSES = 2000
 
 
 def _to_version_2(record: Document) -> Document:
-    return record | {"preset": record["preset"] | {"model": model_to_version_2(record["preset"]["model"])}}
+    preset = {name: value for name, value in record["preset"].items() if name not in ("reader", "reader_captions")}
+    return record | {"preset": preset | {"model": model_to_version_2(record["preset"]["model"])}}
 
 
 FORMAT = StoredFormat("aesop-run", [_to_version_2])

@@ -10,7 +10,6 @@ from aesop.research.training.autoencoders import train_camera_autoencoder, train
 from aesop.research.training.camera_flow import CameraTraining
 from aesop.research.training.human_flow import train_human_flow
 from aesop.research.training.processes import accelerator, once
-from aesop.research.training.reader import reader_task
 from aesop.research.training.run import Run
 from aesop.spec.text.encoder import is_minilm
 
@@ -23,7 +22,6 @@ def train(run: Run, only: Collection[str] = ()) -> None:
     stages: dict[str, Callable[[], None]] = {
         "human_autoencoder": partial(train_human_autoencoder, run),
         "camera_autoencoder": partial(train_camera_autoencoder, run),
-        "reader": partial(_train_reader, run),
         "human_flow": partial(train_human_flow, run),
         "action_reader": partial(train_actions, run),
     } | {name: partial(camera.train, name, getattr(run.preset, name)) for name in phases}
@@ -46,27 +44,7 @@ def _inherit(run: Run) -> None:
     done = run.networks.path("phases/start").exists()
     accelerator().wait_for_everyone()
     if not done:
-        for name in ("human_autoencoder", "camera_autoencoder", "human_flow", "reader"):
-            if name != "reader" or run.preset.model.reader:
-                run.copy(run.recipe.start_folder / f"{name}.safetensors", name)
+        for name in ("human_autoencoder", "camera_autoencoder", "human_flow"):
+            run.copy(run.recipe.start_folder / f"{name}.safetensors", name)
         inherit_actions(run)
         run.copy(run.recipe.start_folder / "camera_flow.safetensors", "phases/start")
-
-
-def _train_reader(run: Run) -> None:
-    config, schedule = run.preset.model.reader, run.preset.reader
-    if config is None or schedule is None:
-        return
-    # It is too small to gain from sharing a batch out, so every process takes the whole.
-    with accelerator().main_process_first():
-        reader, loss = reader_task(
-            config,
-            run.networks.text_encoder,
-            captions=run.preset.reader_captions,
-            described=run.data.described,
-            cache=run.cache,
-            seed=run.seed,
-            batch=schedule.batch,
-        )
-    run.fit("reader", reader.to(run.networks.device), loss, schedule)
-    run.save("reader", reader)
