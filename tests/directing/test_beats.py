@@ -130,7 +130,7 @@ def test_the_command_follows_a_plan_that_misses_by_a_few_frames(model, folder, e
 
 
 def test_a_plan_is_read_as_it_was_written_and_sets_a_generated_length(model, tmp_path):
-    beats = [Beat("push in", 1.5), Beat('"orbit" à gauche', 2, 0.5, cut=True)]
+    beats = [Beat("push in", 1.5), Beat('"orbit" left, café lights', 2, 0.5, cut=True)]
     aesop.write_plan(beats, tmp_path / "plan.json")
     assert aesop.read_plan(tmp_path / "plan.json") == beats
     assert model.generate("a person walks", beats).actor.seconds == pytest.approx(3.5, abs=0.04)
@@ -163,7 +163,7 @@ def test_a_bad_plan_gets_one_line(folder, capsys, plan, cause):
     [
         (["-o", "a.glb"], "either"),
         (["pan", "--plan", "p.json", "-o", "a.glb"], "either"),
-        (["--plan", "p.json", "-o", "p.json"], "replace the plan"),
+        (["--plan", "p.json", "-o", "p.json"], "would replace a file"),
     ],
 )
 def test_a_plan_takes_the_place_of_a_prompt_and_is_not_overwritten(folder, capsys, words, cause):

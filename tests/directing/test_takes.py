@@ -68,4 +68,4 @@ def test_the_command_numbers_its_takes_and_writes_a_contact_sheet(tmp_path, monk
     ]
     assert np.array(Image.open("a-takes.png")).std() > 10
     assert main(["camera", "a-2.json", "pan left", "--takes", "2", "-o", "a.json"]) == 1
-    assert "would replace the motion" in capsys.readouterr().err
+    assert "would replace a file" in capsys.readouterr().err

@@ -48,7 +48,8 @@ def open_amounts(phase: TimedPhase, fps: float, distance: float, half_frame: Arr
     dolly, truck, pedestal, pan, tilt, roll, zoom, arc = np.clip(phase.choices.amounts, *_PROPOSED.T)
     window, span = phase.window[1] - phase.window[0], phase.span.stop - phase.span.start
     if phase.phase.framing.view is None:  # an orbit has no end, so it keeps its pace
-        arc *= max(1, window / fps / _PLANNED_SECONDS)
+        planned = _PLANNED_SECONDS - 2 / 3 * min(phase.ramps[0] * window / fps, _PLANNED_SECONDS / 2)
+        arc *= max(1, window / fps * (1 - sum(phase.ramps) / 3) / planned)
     across, up = np.arctan(half_frame)
     lengths = [2 * distance * math.tanh(dolly / 2), truck * distance, pedestal * scale]
     amounts = np.array([*lengths, pan * across, tilt * up, roll, zoom, arc])

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aesop.errors import AesopError
-from aesop.geometry import measures as m
 from aesop.geometry.arrays import Array, midrange, smooth
 from aesop.geometry.camera import Camera
 from aesop.solving.assembly import assemble, loosened, pinned, shaken
-from aesop.solving.checks import unmet, unseen
+from aesop.solving.checks import touching, unmet, unseen
+from aesop.solving.concessions import concessions
 from aesop.solving.course import BEARING, Course
 from aesop.solving.goals import Goals, goals_for
 from aesop.solving.groups import phase_groups
@@ -18,15 +18,8 @@ from aesop.solving.joins import through_pins
 from aesop.solving.obstacles import TOLERATED, around_obstacles, check_clear, fitted_to_the_set
 from aesop.solving.planning import PlannedGroup, plan_group
 from aesop.solving.solver import solve
-from aesop.solving.take import Confinement, Take, TimedPhase
+from aesop.solving.take import Take, TimedPhase
 
-# What is tried in turn, until the set lets the camera see its subject and do as it was asked.
-_SMALLER_MOVES = (
-    Confinement(),
-    Confinement(open_moves=0.4),
-    Confinement(open_moves=0.4, stated_moves=0.5),
-    Confinement(open_moves=0.0, stated_moves=0.0),
-)
 _FOCUS_SMOOTHING = 0.08  # seconds
 _FOCUS_RANGE = (0.1, 1e4)  # metres
 _FOCUS_ON_NOBODY = 5.0  # metres
@@ -37,24 +30,23 @@ class Filmed:
     camera: Camera
     focus: Array  # (T,) metres
     notes: Sequence[tuple[TimedPhase, str]] = ()  # what each phase asked for and did not get
-    seen: bool = True  # the subject, in all but a few frames
+    seen: bool = True  # the subject, in all but a few frames, and from outside every body
 
 
 def film(take: Take, proposal: Sequence[Camera] = ()) -> Filmed:
-    """With a `proposal`, a camera for each phase, the solver corrects that rather than a course planned from the spec."""
-    if take.scene.set is None:
-        return _film(take, proposal)
-    tried, refusal = [], None
-    travels = any(phase.moves.keys() & {m.DOLLY, m.TRUCK, m.PEDESTAL, m.ARC} for phase in take.phases)
-    for confinement in _SMALLER_MOVES if travels else _SMALLER_MOVES[:1]:
-        if tried and confinement.stated_moves < 1 and tried[-1].seen:
-            break  # a stated amount only gives way to the set itself
+    """With a `proposal`, a camera for each phase, the solver corrects that instead of a course made from the spec."""
+    tried: list[Filmed] = []
+    refusal = None
+    for concession, keeps_stated, notes in concessions(take):
+        if not keeps_stated and any(filmed.seen for filmed in tried):
+            break  # what was stated gives way only to the subject, the set and the actors
         try:
-            tried.append(_film(replace(take, confinement=confinement), proposal))
+            filmed = _film(concession, proposal)
         except AesopError as error:
             refusal = refusal or error
             continue
-        if tried[-1].seen and not tried[-1].notes:
+        tried.append(replace(filmed, notes=[*notes, *filmed.notes]))
+        if filmed.seen and not filmed.notes:
             break
     if not tried:
         raise refusal or AssertionError
@@ -74,7 +66,12 @@ def _film(take: Take, proposal: Sequence[Camera]) -> Filmed:
     lost, hidden = unseen(take, camera, goals)
     check_clear(take, camera.position, hidden)
     notes = unmet(take, plans, course, camera, goals, lost, hidden)
-    return Filmed(camera, _focus(take, camera), notes, bool((lost | (hidden > 0)).mean() <= 1.5 * TOLERATED))
+    return Filmed(
+        camera,
+        _focus(take, camera),
+        notes,
+        bool((lost | (hidden > 0)).mean() <= 1.5 * TOLERATED) and not touching(take, camera, goals).any(),
+    )
 
 
 def film_raw(take: Take, proposal: Sequence[Camera]) -> Filmed:

@@ -1,14 +1,14 @@
 """Phases in groups that share one set-up and one support, and what each group sees of its subject."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import Literal
 
 import numpy as np
 
-from aesop.geometry.arrays import GROUND, Array, azimuth, smooth, unit
+from aesop.geometry.arrays import GROUND, Array, azimuth, ease, smooth, unit
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.lens import film_back_mm
 from aesop.geometry.measures import ARC, DOLLY, TRUCK
@@ -34,6 +34,7 @@ _HELD_BY_WIDTH, _HELD_BY_DISTANCE = 0.42, 0.45  # the shares of each over which 
 _STANDS_FOR_AMOUNTS = 1.2  # metres of roaming, up to which a stated dolly or truck is made over fixed ground
 HUG_SMOOTHING = 0.28  # seconds
 _HUGGING, _HUGGED_FROM = 1.25, 0.18  # metres from the subject, and the share of that by which they stray
+_SETTING_OFF = 0.9  # seconds
 _TURN_SMOOTHING = 0.35  # seconds
 
 
@@ -42,6 +43,7 @@ class PhaseGroup:
     take: Take
     phases: Sequence[TimedPhase]
     support: Support = "stand"
+    rests: tuple[bool, bool] = (False, False)  # whether the camera stands just before it, and just after
 
     @property
     def first(self) -> TimedPhase:
@@ -74,6 +76,14 @@ class PhaseGroup:
     def path(self, subject: Subject) -> Array:
         """(T, 3) on the ground."""
         return self.take.scene.paths[self.span, subject.actors].mean(axis=1)
+
+    def carried(self, path: Array) -> Array:
+        """A (T, 3) path to follow, made to start from rest or come to rest where the camera stands beside it."""
+        if not any(self.rests):
+            return path
+        rising = ease(np.arange(len(path)) / min(_SETTING_OFF * self.scene.fps, len(path) / 2))[:, None]
+        steps = np.diff(path, axis=0, prepend=path[:1]) * rising ** self.rests[0] * rising[::-1] ** self.rests[1]
+        return np.asarray(path[0] + np.cumsum(steps, axis=0))
 
     def points(self, subject: Subject) -> Array:
         """(T, actors, 3) each actor's target."""
@@ -138,17 +148,22 @@ class PhaseGroup:
         return float(np.sort(low)[spare]), float(np.sort(high)[-1 - spare])
 
 
-def phase_groups(take: Take) -> Iterator[PhaseGroup]:
+def phase_groups(take: Take) -> list[PhaseGroup]:
     chunks: list[list[TimedPhase]] = []
     for phase in take.phases:
         if not chunks or phase.reframes or phase.arrives or _stands_alone(phase) or _stands_alone(chunks[-1][-1]):
             chunks.append([])
         chunks[-1].append(phase)
+    groups = []
     for chunk in chunks:
         whole = PhaseGroup(take, chunk)
         roams, usual = whole.reach(chunk[0].subject) > _WEIGHT_SHIFT * whole.scale, _open_support(whole)
         for support, phases in groupby(chunk, lambda phase: _support(phase, usual) if roams else "stand"):  # noqa: B023
-            yield PhaseGroup(take, list(phases), support)
+            groups.append(PhaseGroup(take, list(phases), support))
+    stands = [False, *(group.support != "follow" for group in groups), False]
+    return [
+        replace(group, rests=(before, after)) for group, before, after in zip(groups, stands, stands[2:], strict=False)
+    ]
 
 
 def usual_size(size: str | None, proposed: float) -> float:

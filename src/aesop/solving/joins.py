@@ -9,9 +9,9 @@ from aesop.geometry.camera import Camera
 from aesop.solving.course import AIM, ANGLES, BEARING, DISTANCE, NEAREST, ZOOM, Course
 from aesop.solving.take import Pins
 
-_EASING_SECONDS = 0.8  # over which a sudden change of speed is spread
+_EASING_SECONDS = 1.0  # over which a sudden change of speed is spread
 _FASTEST_ORBIT = math.radians(75)  # a second, on average
-_LOOKS_AWAY = 0.8  # half frames, past which a pin's aim is let go of
+_LOOKS_AWAY = 1.0  # half frames, past which a pin's aim is let go of
 _FINDING_SECONDS = 1.3  # in which the subject is then found again
 
 
@@ -83,7 +83,7 @@ def through_pins(course: Course, pins: Pins, fps: float, aspect: float, proporti
         gaps[:, DISTANCE] = np.log(wanted[:, DISTANCE] / own[:, DISTANCE])
     gaps[:, ANGLES] = np.unwrap(wrap(gaps[:, ANGLES]), axis=0)
     gaps[1:, BEARING] += _long_ways_round(own[:, BEARING], gaps[:, BEARING], np.diff(pins.frames) / fps)
-    half_frame = np.exp(-wanted[:, ZOOM, None]) * [aspect, 1]
+    half_frame = np.exp(-np.where(pins.given, wanted, own)[:, ZOOM, None]) * [aspect, 1]
     looks_away = pins.given[:, AIM[0]] & (np.abs(wanted[:, AIM]) > np.arctan(_LOOKS_AWAY * half_frame)).any(axis=1)
     finding = np.add.outer(pins.frames[looks_away], np.array([-1, 1]) * _FINDING_SECONDS * fps).ravel()
     change = np.zeros_like(course.channels)

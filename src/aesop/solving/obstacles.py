@@ -56,7 +56,7 @@ def around_obstacles(take: Take, course: Course, goals: Goals) -> Course:
             goals,
             take.aspect,
             lambda at: [tether(*(interpolate(each, at) for each in (route.anchors, weight)))],
-        )  # noqa: B023
+        )
         position = course.position
         colliding, lost = collisions(scene, position), clear & (hidden_share(scene, goals, position) > 0)
         if not colliding.any() and (lost.mean() <= TOLERATED or attempt >= 2):

@@ -20,8 +20,10 @@ from aesop.spec.shot_spec import Framing
 
 _SLIDE = 0.35  # half frames by which a truck lets the subject slide before the aim goes after them
 _OFF_CENTRE = 0.5  # half frames; a subject whom an earlier camera left farther out is brought back to this
+_OFF_LEVEL = np.array([-0.3, 0.5])  # likewise, down and up
 _LAZY_TURN, _SHOULDER_TURN = 2.2, 0.7  # seconds of smoothing; the solver adds what more turning is needed
 _WORTH_TURNING = math.radians(12)
+_KEEP_THE_SIZE = ("view", "facing", "angle", "dutch", "height", "placement")
 _SIZE_TOLERANCE = 0.04  # log
 
 
@@ -65,19 +67,19 @@ def _setup(group: PhaseGroup, before: Camera | None, continues: bool, stated: Ar
     framing, asked, subject, choices = first.phase.framing, first.asked, first.subject, first.choices
     if before is not None:
         arm = before.position[0] - centre(group, subject, choices.size * scale)[0]
-        half_frame, (yaw, _, roll) = float(np.tan(before.fov_y[0] / 2)), before.angles[:, 0]
+        half_frame, (yaw, pitch, roll) = float(np.tan(before.fov_y[0] / 2)), before.angles[:, 0]
         size = 2 * half_frame * float(np.linalg.norm(before.position[0] - group.points(subject)[0].mean(axis=0)))
         if continues:
-            side = np.clip(
-                wrap(yaw - azimuth(arm)) / math.atan(half_frame * group.take.aspect), -_OFF_CENTRE, _OFF_CENTRE
-            )
+            turned = np.clip(wrap(yaw - azimuth(arm)), -1.5, 1.5)
+            side = float(np.clip(np.tan(turned) / (half_frame * group.take.aspect), -_OFF_CENTRE, _OFF_CENTRE))
             aim = float(aim_heights(group, subject, np.array(size)))
             distance = max(math.hypot(arm[0], arm[2]), 0.02)
             setup = Setup(float(azimuth(arm)), distance, arm[1], half_frame, roll, side, aim, framing.lens is not None)
-            return made_roomy(setup, group, framing, subject, stated, settled=True)
+            tilt = np.clip(pitch + math.atan2(arm[1] - aim, distance), *np.arctan(half_frame * _OFF_LEVEL))
+            return made_roomy(replace(setup, tilt=float(tilt)), group, framing, subject, stated, settled=True)
         if not (asked.subject or asked.over or asked.reverse):
             choices = replace(choices, bearing=float(azimuth(arm)), roll=roll)
-        if replace(asked, view=None, facing=None, angle=None, dutch=None, height=None, placement=None) == Framing():
+        if asked != Framing() == replace(asked, **dict.fromkeys(_KEEP_THE_SIZE)):
             height = (before.position[0, 1] - group.floor) / scale
             choices = replace(choices, size=size / scale, half_frame=half_frame, height=height)
     return made_roomy(set_up(group, framing, subject, choices), group, framing, subject, stated)
@@ -102,7 +104,13 @@ def _course(group: PhaseGroup, setup: Setup, moves: Moves, arrived: Array) -> tu
     sizes, half_width = 2 * reach * half_frame, half_frame * aspect
     pan, tilt = moves.turn(PAN, math.atan(half_width.min())), moves.turn(TILT, math.atan(half_frame.min()))
     # A zoom or a crane has no reason to change what it aims at.
-    pivot, aim = _pivot_and_aim(group, sizes if back.any() else np.full(len(sizes), sizes.min()), arrived)
+    pivot, aim = _pivot_and_aim(
+        group,
+        sizes
+        if back.any()
+        else np.full(len(sizes), sizes[0] if moves.continues and not first.arrives else sizes.min()),
+        arrived,
+    )
     if group.hugs and first.phase.framing.height is None:
         levels = smooth(group.points(first.subject)[..., 1].max(axis=1), HUG_SMOOTHING * group.scene.fps)
         rise = np.maximum(levels - np.median(levels), group.floor + LOWEST - height)
@@ -114,10 +122,16 @@ def _course(group: PhaseGroup, setup: Setup, moves: Moves, arrived: Array) -> tu
         bearing = view + _lazily(group, group.turning[0])
 
     # An off-centre dolly runs on a line beside the subject; turning it instead would make it a truck too.
-    placed = first.arrives and first.phase.framing.placement is not None  # through a large change of size
+    placed = first.arrives and (
+        moves.continues or first.phase.framing.placement is not None
+    )  # through a large change of size
     shifts = back.any() and not (arc.any() or group.turning or placed or moves.continues)
     shift = -setup.side * sizes.min() * aspect / 2 if shifts else 0.0
-    aside = 0.0 if shifts else np.arctan(setup.side * (half_width if placed else half_width.min()))
+    aside = (
+        0.0
+        if shifts
+        else np.arctan(setup.side * (half_width if placed else half_width[0] if moves.continues else half_width.min()))
+    )
     right, away, keeping = _over_the_ground(moves, distance, pan, _SLIDE * half_width.min())
     position = pivot * GROUND + turn_about_y(np.stack([right + shift, height, away], axis=1), bearing)
     line = position - aim
@@ -126,6 +140,7 @@ def _course(group: PhaseGroup, setup: Setup, moves: Moves, arrived: Array) -> tu
     yaw = (to_aim + pan if turns_after else moves.beside(PAN, keeping, pan)) + aside
     ground = np.hypot(line[:, 0], line[:, 2]) if turns_after or keeping.any() else away
     pitch = moves.beside(TILT, -np.arctan2(line[:, 1], ground), tilt)
+    pitch += setup.tilt * (1 - arrived * first.arrives)
     roll = setup.roll + moves.centred(ROLL, from_start=bool(moves.fixed[:, ROLL].any()))
     half_frame = half_frame * _lens_for_size(group, moves, position, half_frame)
 

@@ -53,6 +53,7 @@ class Setup:
     fixed_lens: bool = False
     fixed_distance: bool = False
     fixed_angle: bool = False
+    tilt: float = 0.0  # radians above `aim` at which an earlier camera was left looking
 
     @property
     def size(self) -> float:
@@ -201,6 +202,7 @@ def centre(group: PhaseGroup, subject: Subject, size: float) -> Array:
     if group.hugs:
         return smooth(group.points(subject).mean(axis=1) * GROUND, HUG_SMOOTHING * group.scene.fps)
     if group.support == "follow":
+        path = group.carried(path)
         return np.asarray(path + np.median(points - path, axis=0))
     if phase.entrance or phase.exit:
         middle = points[0 if not phase.entrance else -1 if not phase.exit else len(points) // 2]

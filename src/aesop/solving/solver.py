@@ -17,10 +17,13 @@ from aesop.solving.course import DISTANCE, HEIGHT, Course
 from aesop.solving.goals import SOLVED, Goals
 
 KNOT_SECONDS = 0.2
-_STEPS = 10
+_STEPS = 8
+_HALVINGS = 3
+_DAMPING = 0.25
 _FREE_STEPS = 4  # before the ties are drawn tight
 _NUDGE = 1e-5  # of a finite difference, in each channel's unit
-_LONGEST_STEP = np.array([0.8, 0.5, 0.5, 4, 4, 0.5])
+_LONGEST_STEP = np.array([1.5, 0.4, 0.4, 6, 6, 0.5])  # in those units, and then in radians
+_LONGEST_TURN = np.array([np.inf, np.inf, np.inf, 0.5, 0.5, np.inf])
 # Penalties for each second, on corrections in these units: radians, distances twice, half frames twice, a log.
 _STAY = np.array([0.3, 1.5, 6.0, 0.02, 0.05, 1.2])  # the square of the correction
 _HOLD = np.array([1.0, 12.0, 12.0, 0.25, 0.25, 0.3])  # its absolute speed
@@ -28,8 +31,9 @@ _ACCELERATION = np.array([3.0, 20.0, 20.0, 0.02, 0.016, 0.1])
 _JERK = np.array([1.0, 4.0, 4.0, 4e-4, 2e-4, 0.01])
 _RIGID, _HELD, _TIGHT_TIE, _LOOSE_TIE = 1e9, 1e7, 1e6, 150.0
 _STILL = 0.012  # a correction that is slower than this, for each second, is made exactly still
-_SETTLED = 2e-3
-_NO_COST = 2e-3  # for each second
+_SETTLED = 1e6
+_FIRST_SPEED, _ANNEALING = 0.5, 0.36
+_NO_COST, _HARMLESS = 2e-3, 1.5  # for each second
 
 
 class Problem:
@@ -59,6 +63,7 @@ class Problem:
         reach = np.hypot(*self.course.channels[:, [DISTANCE, HEIGHT]].T)
         one, half_frame = np.ones(len(reach)), self.course.half_frame
         self.units = np.stack([one, reach, reach, half_frame, half_frame, one], axis=1)
+        self.nudges = np.vstack([np.zeros(SOLVED), _NUDGE * np.eye(SOLVED)])[:, None] * self.units
         self.costs = framing_costs(self.scene, self.course, self.goals, aspect)
 
     def poses(self, corrections: Array) -> Poses:
@@ -66,9 +71,6 @@ class Problem:
         channels = np.repeat(self.course.channels[None], len(corrections), axis=0)
         channels[..., :SOLVED] += corrections
         return Poses(Course(self.course.pivot, channels), self.aspect)
-
-    def costs_at(self, correction: Array) -> list[Cost]:
-        return [*self.costs, clearance(self.scene, self.goals, self.poses(correction[None]).course.position[0])]
 
     def corrections(self, coefficients: Array) -> Array:
         """(T, 7) at the frames of the course."""
@@ -92,56 +94,67 @@ def minimise(problem: Problem, start: Array | None = None, fixed: int = 0, steps
     """The correction's (K, SOLVED) coefficients. Those from `start` are the first guess, and `fixed` of them stay."""
     goals, units, count = problem.goals, problem.units, problem.spans + 3
     coefficients = np.zeros((count, SOLVED)) if start is None else start
-    knots = np.arange(len(units)) / splines.SAMPLES
-    at_knots = np.clip((np.arange(count) - 1) * splines.SAMPLES, 0, len(units) - 1)
-    scale = units[at_knots] ** -2
+    knot_units = units[np.clip((np.arange(count) - 1) * splines.SAMPLES, 0, len(units) - 1)]
     # A step between two coefficients moves the curve for three knots.
     rigid = np.pad(goals.rigid.reshape(-1, splines.SAMPLES, SOLVED).any(axis=1), ((2, 2), (0, 0)), "edge")
     rigid = rigid[:-2] | rigid[1:-1] | rigid[2:]
-    anchors, anchoring = coefficients.copy(), np.where(np.arange(count)[:, None] < fixed, _RIGID, 0) * scale
+    anchors, scale = coefficients, knot_units**-2
     penalties = {
-        0: anchoring,
+        0: np.where(np.arange(count)[:, None] < fixed, _RIGID, 0) * scale,
         2: _ACCELERATION * scale[1:-1] / KNOT_SECONDS**3,
         3: _JERK * scale[1:-2] / KNOT_SECONDS**5,
     }
-    nudges = np.concatenate([np.zeros((1, SOLVED)), _NUDGE * np.eye(SOLVED)])[:, None] * units
     stay = np.where(goals.held, _HELD, _STAY * problem.seconds) / units**2
-    stiffness: dict[int, Array] = {}
+    longest = np.minimum(_LONGEST_STEP * knot_units, _LONGEST_TURN)
+    here, stiffness = _Linearised(problem, coefficients), np.zeros(())
+    if start is None and here.cost < _NO_COST * problem.seconds * len(units):
+        return coefficients
 
-    step = 0
-    while True:
-        correction = splines.evaluate(coefficients, knots)
-        costs, poses = problem.costs_at(correction), problem.poses(correction + nudges)
-        values = np.concatenate([cost.measure(poses) for cost in costs], axis=-1)
-        ends = np.cumsum([cost.weight.shape[1] for cost in costs])[:-1]
-        excess = np.hstack([cost.excess(v) for cost, v in zip(costs, np.split(values[0], ends, axis=1), strict=True)])
-        weight = problem.seconds * np.hstack([cost.weight for cost in costs])
-        if step == 0 and start is None and (weight * excess**2).sum() < _NO_COST * problem.seconds * len(units):
-            return coefficients
+    for step in range(steps):
         # A bound that was crossed lately still damps the step, so that the solver does not swing back over it.
-        stiffness[0] = np.maximum(weight * (excess != 0), 0.25 * stiffness.get(0, 0))
-        slopes = (values[1:] - values[0]).transpose(1, 0, 2) / (_NUDGE * units[..., None])
-        curvature = (slopes * stiffness[0][:, None]) @ slopes.swapaxes(1, 2)
-        pull = (curvature @ correction[..., None] - slopes @ (weight * excess)[..., None])[..., 0]
-        ties, middles = _ties(goals.tied, correction, step >= _FREE_STEPS or start is not None)
+        stiffness = np.maximum(here.weight * (here.excess != 0), _DAMPING * stiffness)
+        curvature = (here.slopes * stiffness[:, None]) @ here.slopes.swapaxes(1, 2)
+        pull = (curvature @ here.correction[..., None] - here.slopes @ (here.weight * here.excess)[..., None])[..., 0]
+        tightens = step == _FREE_STEPS and goals.tied.any()
+        ties, middles = _ties(goals.tied, here.correction, step >= _FREE_STEPS)
         np.einsum("scc->sc", curvature)[...] += stay + ties / units**2
         pull += ties / units**2 * middles
 
-        speeds = np.abs(np.diff(coefficients, axis=0)) / units[at_knots[1:]] / KNOT_SECONDS
-        last = step == steps - 1
-        holding = (
-            _HOLD
-            / 2
-            / np.maximum(speeds, max(0.6 * 0.45**step, _STILL / 3) if start is None else _STILL)
-            / KNOT_SECONDS
-        )
-        penalties[1] = np.where(rigid, _RIGID, np.where(last & (speeds < _STILL), _RIGID / 1e3, holding)) * scale[1:]
+        # The absolute speed is penalised by reweighting its square, gently at first, and the last step settles it.
+        speeds = np.abs(np.diff(coefficients, axis=0)) / knot_units[1:] / KNOT_SECONDS
+        slowest = max(_FIRST_SPEED * _ANNEALING**step, _STILL / 3) if start is None else _STILL
+        holding = _HOLD / (2 * KNOT_SECONDS * np.maximum(speeds, slowest))
+        if step == steps - 1:
+            holding = np.where(speeds < _STILL, _SETTLED, holding)
+        penalties[1] = np.where(rigid, _RIGID, holding) * scale[1:]
         change = splines.fit(curvature, pull, penalties, anchors) - coefficients
-        size = np.abs(change / units[at_knots]).max(axis=0)
-        coefficients = coefficients + change / max(1, (size / _LONGEST_STEP).max())
-        if last:
-            return coefficients
-        step = steps - 1 if size.max() < _SETTLED and step > _FREE_STEPS else step + 1
+        change /= max(1, np.abs(change / longest).max())
+        if step == steps - 1:
+            break
+        for _ in range(_HALVINGS):  # where the costs are far from linear, a whole step can make things worse
+            there = _Linearised(problem, coefficients + change)
+            if tightens or there.cost < 2 * here.cost + _HARMLESS * problem.seconds * len(units):
+                break
+            change /= 2
+        else:
+            there = _Linearised(problem, coefficients + change)
+        coefficients, here = coefficients + change, there
+    return coefficients + change
+
+
+class _Linearised:
+    """Every cost's excess at each sample, and its slope along each channel, by finite differences."""
+
+    def __init__(self, problem: Problem, coefficients: Array) -> None:
+        self.correction = splines.at_samples(coefficients)
+        poses = problem.poses(self.correction + problem.nudges)
+        costs = [*problem.costs, clearance(problem.scene, problem.goals, poses.position[0])]
+        measured = [cost.measure(poses) for cost in costs]
+        self.excess = np.hstack([cost.excess(values[0]) for cost, values in zip(costs, measured, strict=True)])
+        self.weight = problem.seconds * np.hstack([cost.weight for cost in costs])
+        values = np.concatenate(measured, axis=-1)
+        self.slopes = (values[1:] - values[0]).transpose(1, 0, 2) / (_NUDGE * problem.units[..., None])
+        self.cost = float((self.weight * self.excess**2).sum())
 
 
 def _ties(tied: Array, correction: Array, tight: bool) -> tuple[Array, Array]:

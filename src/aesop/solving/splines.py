@@ -16,6 +16,12 @@ def evaluate(coefficients: Array, knots: Array) -> Array:
     return np.einsum("sa,sac->sc", spline_weights(knots - before), coefficients[before[:, None] + np.arange(4)])
 
 
+def at_samples(coefficients: Array) -> Array:
+    """The (SAMPLES · (K − 3), C) curve at the samples that `fit` takes."""
+    windows = np.lib.stride_tricks.sliding_window_view(coefficients, 4, axis=0)
+    return (_BASIS @ windows.swapaxes(1, 2)).reshape(-1, coefficients.shape[1])
+
+
 def fit(curvature: Array, pull: Array, penalties: dict[int, Array], anchors: Array | float = 0.0) -> Array:
     """The (K, C) coefficients that minimise ½ xᵀ H x − pull · x over the samples, plus squared differences.
 
