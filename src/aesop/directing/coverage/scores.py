@@ -25,11 +25,13 @@ SEEN_WHOLE: tuple[EventKind, ...] = ("kick", "jump", "fall")
 _LIMBS: dict[EventKind, list[int]] = {"kick": ANKLES, "punch": WRISTS}
 _AROUND_AN_EVENT = 0.2  # seconds
 # Costs for a second.
-_USUAL = {"close_up": 0.25, "medium_close_up": 0.1, "medium_full": 0.1, "wide": 0.3, "extreme_wide": 1.6}
-_FRAMING, _HIDDEN, _NEARER = 0.45, 8.0, 0.35
+_USUAL = {"medium": 0.15, "medium_full": 0.15, "full": 0.1, "wide": 0.5, "extreme_wide": 1.6}
+_FRAMING, _HIDDEN, _NEARER = 0.27, 8.0, 0.35
 _FACE_AWAY, _OFF_SQUARE, _ON_THE_LINE = 1.6, 1.5, 2.5
 _NOT_WHOLE, _BLOW_UNSEEN, _END_ON = 40.0, 4.0, 2.5
-_LIMBS_UNSEEN, _STILL_AND_FAR, _LISTENING, _OVER_A_SHOULDER, _OTHER_CUT_OFF = 0.5, 0.3, 0.45, -0.3, 0.5
+_FEET_UNSEEN, _HANDS_UNSEEN, _STILL_AND_FAR, _LISTENING, _OTHER_CUT_OFF = 0.6, 0.25, 0.3, 0.45, 0.35
+_CIRCLING = 1.0  # over a shoulder, for each radian a second that the two go round one another
+_SHOULDER_APART = ([0.3, 0.6, 2.2, 4], [3, 0, 0, 3])  # by the metres between the two
 _SOLVED_EASILY = 4.0  # of the solver's cost; a lazy camera that is wrong by less needs little correction
 _LIVELY = 1.0  # m/s of a hand or a foot about the pelvis
 
@@ -172,7 +174,7 @@ class _Scorer:
         """(S,) Busy limbs belong in the frame, stillness invites a closer look, and who moves most is the subject."""
         actors, over = list(kind.subject.actors), kind.subject.over
         hands, feet = self.hands[:, actors].max(axis=1), self.feet[:, actors].max(axis=1)
-        cost = _LIMBS_UNSEEN * (feet * (not kind.is_whole) + hands * (kind.metres < 1))
+        cost = _FEET_UNSEEN * feet * (not kind.is_whole) + _HANDS_UNSEEN * hands * (kind.metres < 1)
         cost += _STILL_AND_FAR * kind.is_whole * np.maximum(1 - 2 * np.maximum(hands, feet), 0)
         if len(actors) < len(self.actors):
             busy = self.hands + self.feet + 0.05
@@ -181,6 +183,7 @@ class _Scorer:
             if over is None:  # a single of somebody in another's arms is no single
                 cost += _OTHER_CUT_OFF * np.clip(2 - gaps.min(axis=1) / (0.45 * kind.metres), 0, 2)
             else:  # nor is there a shoulder to look over from so near, or from across the room
-                apart = np.linalg.norm((self.scene.eyes[:, over] - self.scene.eyes[:, actors[0]]) * GROUND, axis=1)
-                cost += _OVER_A_SHOULDER + np.interp(apart / self.scene.scales[over], [0.3, 0.6, 2.2, 4], [3, 0, 0, 3])
+                line = (self.scene.eyes[:, over] - self.scene.eyes[:, actors[0]]) * GROUND
+                cost += np.interp(np.linalg.norm(line, axis=1) / self.scene.scales[over], *_SHOULDER_APART)
+                cost += _CIRCLING * np.abs(np.gradient(np.unwrap(azimuth(line)), self.times))
         return np.asarray(cost)

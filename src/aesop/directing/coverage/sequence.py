@@ -12,9 +12,9 @@ from aesop.geometry.arrays import Array, interpolate
 _OFF_PACE = 1.5  # for each second of the pace, times the squared log of a shot's length over it
 _LONGEST = 4  # times the pace
 _OPENING = {"wide": 0.0, "extreme_wide": 0.0, "full": 2.0}
-_IN_FAVOUR, _CHANCE = -0.4, 0.12  # for a second
-_SIZES_WANTED, _WITHIN = 3, 22.0  # seconds
-_URGINGS = (0.8, 2.0, 5.0)  # what a missing size gains for a second, each time that it is asked for again
+_IN_FAVOUR, _CHANCE = -0.55, 0.12  # for a second
+_VARIETY, _WITHIN = 3, 22.0  # so many sizes, and as many ways to see several actors, in so many seconds
+_URGINGS = (0.8, 2.0, 5.0)  # what a missing sort gains for a second, each time that it is asked for again
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +32,10 @@ def best_edit(
     """`frames` are where a cut may come, at the costs `at_cuts`, and a shot lasts `least` frames or more."""
     sizes = np.unique([kind.size for kind in scores.kinds], return_inverse=True)[1][scores.kind_of]
     edit = _cheapest(_with_tastes(scores, sizes, pace, rng), frames, at_cuts, fps, pace, least)
+    # The group, a single and over a shoulder. These are worth less urging, since not every scene allows each.
+    ways = np.array([(len(k.subject.actors) == 1) + (k.subject.over is not None) for k in scores.kinds])[scores.kind_of]
     for urging in _URGINGS:
-        missing = _missing_sizes(edit, sizes, fps, pace)
+        missing = np.maximum(_missing(edit, sizes, fps, pace), _missing(edit, ways, fps, pace) / 2)
         if not missing.any():
             break
         edit = _cheapest(replace(scores, costs=edit.scores.costs - urging * missing), frames, at_cuts, fps, pace, least)
@@ -50,16 +52,16 @@ def _with_tastes(scores: Scores, sizes: Array, pace: float, rng: np.random.Gener
     return replace(scores, costs=costs)
 
 
-def _missing_sizes(edit: Edit, sizes: Array, fps: float, pace: float) -> Array:
-    """(S, K) the set-ups of other sizes, for a shot's length amid each stretch that has too few."""
-    times, borders, used = edit.scores.times, np.array(edit.borders) / fps, sizes[edit.setups]
-    missing, first = np.zeros(edit.scores.costs.shape), 0
+def _missing(edit: Edit, sorts: Array, fps: float, pace: float) -> Array:
+    """(S, K) set-ups of other `sorts`, for a shot's length where they cost least, in each stretch that has too few."""
+    times, borders, used = edit.scores.times, np.array(edit.borders) / fps, sorts[edit.setups]
+    missing, first, wanted = np.zeros(edit.scores.costs.shape), 0, min(_VARIETY, len(set(sorts)))
     while first < len(used) and (not first or borders[first] + _WITHIN <= borders[-1]):
         last = min(int(np.searchsorted(borders, borders[first] + _WITHIN)), len(used))
-        if last - first > _SIZES_WANTED > len(set(used[first:last])):
+        if last - first > wanted > len(set(used[first:last])):
             starts = np.arange(borders[first + 1], max(borders[last] - pace, borders[first + 1]) + 1e-6, pace / 4)
             spent = edit.scores.until(starts + pace) - edit.scores.until(starts)
-            others = ~np.isin(sizes, used[first:last])
+            others = ~np.isin(sorts, used[first:last])
             start = starts[(np.where(others, spent, np.inf).min(axis=1) - spent.min(axis=1)).argmin()]
             missing[(times >= start) & (times <= start + pace)] = others
             first = max(int(np.searchsorted(borders, start)), first + 1)
