@@ -19,7 +19,7 @@ _SOLO_SIZES: tuple[Size, ...] = ("close_up", "medium_close_up", "medium", "mediu
 _GROUP_SIZES: tuple[Size, ...] = ("medium", "medium_full", *WHOLE_SIZES)
 _SINGLE_SIZES: tuple[Size, ...] = ("close_up", "medium_close_up", "medium", "full")
 _SHOULDER_SIZES: tuple[Size, ...] = ("medium_close_up", "medium")
-_BEARINGS = 12
+_BEARINGS, _BEARINGS_IN_A_SET = 12, 24  # a corridor leaves only a narrow choice
 _FOLLOWING = 0.45  # seconds of smoothing: what a camera does at its ease, before the solver makes it do more
 _LENSES = {True: 32.0, False: 55.0}  # mm, for a whole body and for less
 _BESIDE_THE_HEAD, _BEHIND_THE_HEAD = 0.36, 1.5  # metres, over a shoulder
@@ -65,6 +65,7 @@ def courses(scene: Scene, kinds: list[ShotKind], frames: Array, aspect: float, t
     def lazy(series: Array) -> Array:
         return interpolate(smooth(series, _FOLLOWING * scene.fps, keep_ends=False), frames)
 
+    count = _BEARINGS if scene.set is None else _BEARINGS_IN_A_SET
     eyes, tops, bottoms = lazy(scene.eyes), lazy(scene.crowns[..., 1]), lazy(scene.joints[..., 1].min(axis=-1))
     for kind in kinds:
         actors, over = list(kind.subject.actors), kind.subject.over
@@ -73,7 +74,7 @@ def courses(scene: Scene, kinds: list[ShotKind], frames: Array, aspect: float, t
         middle = (tops[:, actors].max(axis=1) + bottoms[:, actors].min(axis=1)) / 2
         pivot[:, 1] = middle if kind.is_whole else level - 0.2 * size
         if over is None:
-            bearings = turn + np.linspace(0, 2 * np.pi, _BEARINGS, endpoint=False)[:, None]
+            bearings = turn + np.linspace(0, 2 * np.pi, count, endpoint=False)[:, None]
             distance = np.full(len(frames), size / 2 / half_frame_of(_LENSES[kind.is_whole], aspect))
         else:
             line = (eyes[:, over] - pivot) * GROUND

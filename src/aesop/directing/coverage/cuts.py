@@ -66,7 +66,8 @@ def cut_frames(actors: Actors, pacing: Pacing) -> tuple[Array, Array]:
         costs[between(event.start - 0.15, event.end + 0.2)] += _THROUGH_ACTION / (1 if event.kind in SEEN_WHOLE else 3)
     if pair := leading_pair(actors.scene):  # while two pass one another, their line has no side to keep
         at = np.clip(frames[:, None] + [-1, 0], 0, count - 1)
-        lines = np.subtract(*actors.scene.joints[:, pair][:, :, [sk.PELVIS, sk.HEAD]].swapaxes(0, 1))[at] * GROUND
+        points = np.stack([actors.scene.joints[:, :, sk.PELVIS], actors.scene.eyes], axis=2)
+        lines = np.subtract(*points[:, pair].swapaxes(0, 1))[at] * GROUND
         costs += _LINE_UNCLEAR * (np.linalg.norm(unit(lines).mean(axis=(1, 2)), axis=-1) < 0.95)
     inside = (frames >= least) & (frames <= count - least)
     return np.concatenate([[0], frames[inside], [count]]), np.pad((costs + acting)[inside], 1)

@@ -25,11 +25,11 @@ SEEN_WHOLE: tuple[EventKind, ...] = ("kick", "jump", "fall")
 _LIMBS: dict[EventKind, list[int]] = {"kick": ANKLES, "punch": WRISTS}
 _AROUND_AN_EVENT = 0.2  # seconds
 # Costs for a second.
-_USUAL = {"medium": 0.15, "medium_full": 0.15, "full": 0.1, "wide": 0.5, "extreme_wide": 1.6}
+_USUAL = {"medium": 0.15, "medium_full": 0.15, "full": 0.1, "wide": 0.6, "extreme_wide": 1.6}
 _FRAMING, _HIDDEN, _NEARER = 0.27, 8.0, 0.35
 _FACE_AWAY, _OFF_SQUARE, _ON_THE_LINE = 1.6, 1.5, 2.5
 _NOT_WHOLE, _BLOW_UNSEEN, _END_ON = 40.0, 4.0, 2.5
-_FEET_UNSEEN, _HANDS_UNSEEN, _STILL_AND_FAR, _LISTENING, _OTHER_CUT_OFF = 0.6, 0.25, 0.3, 0.45, 0.35
+_FEET_UNSEEN, _HANDS_UNSEEN, _STILL_AND_FAR, _LISTENING, _OTHER_CUT_OFF = 0.5, 0.25, 0.3, 0.45, 0.45
 _CIRCLING = 1.0  # over a shoulder, for each radian a second that the two go round one another
 _SHOULDER_APART = ([0.3, 0.6, 2.2, 4], [3, 0, 0, 3])  # by the metres between the two
 _SOLVED_EASILY = 4.0  # of the solver's cost; a lazy camera that is wrong by less needs little correction
@@ -181,7 +181,7 @@ class _Scorer:
             cost += _LISTENING * (1 - busy[:, actors[0]] / busy.max(axis=1))
             gaps = np.linalg.norm(np.delete(self.scene.eyes - self.scene.eyes[:, actors], actors, 1) * GROUND, axis=-1)
             if over is None:  # a single of somebody in another's arms is no single
-                cost += _OTHER_CUT_OFF * np.clip(2 - gaps.min(axis=1) / (0.45 * kind.metres), 0, 2)
+                cost += _OTHER_CUT_OFF * kind.metres * np.clip(2 - gaps.min(axis=1) / (0.45 * kind.metres), 0, 2)
             else:  # nor is there a shoulder to look over from so near, or from across the room
                 line = (self.scene.eyes[:, over] - self.scene.eyes[:, actors[0]]) * GROUND
                 cost += np.interp(np.linalg.norm(line, axis=1) / self.scene.scales[over], *_SHOULDER_APART)

@@ -14,7 +14,7 @@ _LONGEST = 4  # times the pace
 _OPENING = {"wide": 0.0, "extreme_wide": 0.0, "full": 2.0}
 _IN_FAVOUR, _CHANCE = -0.55, 0.12  # for a second
 _VARIETY, _WITHIN = 3, 22.0  # so many sizes, and as many ways to see several actors, in so many seconds
-_URGINGS = (0.8, 2.0, 5.0)  # what a missing sort gains for a second, each time that it is asked for again
+_URGINGS = (0.8, 1.5, 2.5)  # what a missing sort gains for a second, each time that it is asked for again
 
 
 @dataclass(frozen=True, eq=False)

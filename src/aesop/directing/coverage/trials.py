@@ -14,7 +14,7 @@ from aesop.directing.actors import Actors
 from aesop.directing.continuity import Continuity
 from aesop.directing.coverage.candidates import ShotKind, leading_pair
 from aesop.directing.coverage.cuts import CutCosts
-from aesop.directing.coverage.faults import GRAVE, cut_faults, shot_faults
+from aesop.directing.coverage.faults import GRAVE, cut_faults, shot_faults, sides_at
 from aesop.directing.coverage.sequence import Edit, shot_spans
 from aesop.directing.coverage.wording import Manner, letters, plain_spec, with_flourish, with_view
 from aesop.directing.draft import with_choices
@@ -36,6 +36,7 @@ from aesop.spec.describing import describe
 from aesop.spec.shot_spec import ShotSpec
 
 _TRIES, _TRIES_IF_GRAVE = 5, 14
+_FORGIVEN = 2.0  # the weight of faults that each further try makes acceptable
 _TRIED_KIND = 1.5  # what each failure of a kind of shot adds to its other set-ups
 _NEXT_CUT = 6.0  # the most that the planned cut out of a shot counts, since the next shot can change too
 
@@ -114,8 +115,8 @@ class Trials:
                 best = trial if best is None or trial.weight < best.weight else best
             except AesopError as error:
                 refusal = refusal or error
-            is_fair = best is not None and (not best.faults or (best.weight < GRAVE and tries >= _TRIES))
-            if is_fair or tries >= _TRIES_IF_GRAVE:
+            forgiven = _FORGIVEN * (tries - 1) if tries < _TRIES else GRAVE - 1
+            if (best and best.weight <= forgiven) or tries >= _TRIES_IF_GRAVE:
                 break
         if best is None:
             raise refusal or AssertionError
@@ -165,14 +166,16 @@ class Trials:
         proposals = [replace(each, rig=rig) for each, rig in zip(proposals, rigs, strict=True)]
         filmed = film(with_choices(take, proposals, self.networks.config.codec == "rig"))
         kind = scores.kinds[scores.kind_of[setup]]
-        faults = {note: 2.0 for _, note in filmed.notes}
-        faults |= shot_faults(self.actors, span, kind, filmed.camera, take.aspect)
+        faults = {note: _FORGIVEN for _, note in filmed.notes}
+        faults |= shot_faults(self.actors, span, kind, filmed.camera, take.aspect, is_steady=not self.manner.is_lively)
         if read != spec:
             faults["its sentence is not read as it was meant"] = 3.0
         if before:
             faults |= cut_faults(self.actors.scene, span.start, before.camera, filmed.camera, self._pair)
-        elif self._pair:  # the first shot settles the side of the line for the rest
-            side = side_of(filmed.camera[-1:], *self.actors.scene.joints[span.stop - 1, self._pair, sk.PELVIS])
-            if side * scores.sides[scores.sample(span.stop / fps), edit.setups[0]] < 0:
-                faults["it is on the worse side of the line"] = 1.0
+        if self._pair and span.stop < len(self.actors.scene):
+            sides = sides_at(self.actors.scene, span.stop, filmed.camera[-1:], self._pair)
+            if len(sides) > 1:
+                faults["it ends on the line"] = GRAVE
+            elif not before and scores.sides[scores.sample(span.stop / fps), edit.setups[0]] * min(sides) < 0:
+                faults["it settles on the worse side of the line"] = 1.0
         return _Trial(beat, setup, filmed.camera, faults)

@@ -42,6 +42,7 @@ class Manner:
         self.phase = Phase(
             first.moves, framing, easing=first.easing, carry=first.carry, drone=first.drone, shake=first.shake
         )
+        self.is_lively = bool(first.moves) or first.shake in ("light", "heavy")
         self._strangers = tuple(name for name in asked.subject if actors.find(name) is None)
 
     def favours(self, kind: ShotKind) -> int:
