@@ -32,6 +32,7 @@ def read(tmp_path):
         ("7\t2.5 s\tWS\tpush in", shot("WS, push in", 2.5, "7")),
         ("1B (4 s): truck left", shot("truck left", 4, "1B")),
         ("Opening: wide shot", shot("wide shot", name="Opening")),
+        ("2: Ann: CU", shot("Ann: CU", name="2")),
         ("Close-up: push in", shot("Close-up: push in")),
         ("24mm: WS", shot("24mm: WS")),
         ("360 orbit", shot("360 orbit")),

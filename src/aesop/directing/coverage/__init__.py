@@ -1,6 +1,6 @@
 """Filming a scene with no shot list.
 
-set-ups ─► scores over time ─► the best sequence ─► each shot on trial ─► a shot list ─► the usual way to a shot
+set-ups ─► scores over time ─► the best sequence ─► each shot on trial, as a sentence ─► an edit and its shot list
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,6 @@ from aesop.directing.coverage.scores import score
 from aesop.directing.coverage.sequence import best_edit
 from aesop.directing.coverage.trials import Trials
 from aesop.directing.coverage.wording import Manner
-from aesop.directing.draft import draft_all
 from aesop.directing.layout import unsupported_notes
 from aesop.directing.request import Request
 from aesop.errors import AesopError
@@ -45,11 +44,10 @@ def cover(
     favours = _FAVOURED * np.array([manner.favours(kind) for kind in kinds])[scores.kind_of]
     scores = replace(scores, costs=scores.costs + favours)
     edit = best_edit(scores, frames, at_cuts, actors.fps, pacing.pace, shortest_shot(actors), rng)
-    beats, faults = Trials(networks, reader.read, actors, request, manner).beats(edit, rng)
-    shot = draft_all(networks, lambda: reader, [(actors, replace(request, prompt=beats, intensity=1.0))])[0].shot()
+    shot = Trials(networks, reader, actors, request, manner).film(edit, rng)
     record = {"prompt": "" if spec == ShotSpec() else asked.words} | asdict(pacing)
     return replace(
         shot,
         request=shot.request | {"cover": {name: value for name, value in record.items() if value}},
-        notes=(*unsupported_notes(spec, asked), *manner.notes(), *faults, *shot.notes),
+        notes=(*unsupported_notes(spec, asked), *manner.notes(), *shot.notes),
     )

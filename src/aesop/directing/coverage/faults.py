@@ -29,14 +29,16 @@ def seen_whole(scene: Scene, frames: slice, actor: int, camera: Camera, aspect: 
     return np.asarray(camera.sees(points, aspect).all(axis=1))
 
 
-def shot_faults(actors: Actors, span: slice, kind: ShotKind, camera: Camera, aspect: float, is_steady: bool) -> dict[str, float]:
+def shot_faults(
+    actors: Actors, span: slice, kind: ShotKind, camera: Camera, aspect: float, is_steady: bool
+) -> dict[str, float]:
     scene, subjects, faults = actors.scene, list(kind.subject.actors), {}
     whole = [seen_whole(scene, span, actor, camera, aspect) for actor in range(len(actors))]
     for actor, event in events_of(actors, SEEN_WHOLE):
         first, last = (round(time * actors.fps) - span.start for time in (event.start, event.end))
         if last >= 0 and not whole[actor][max(first, 0) : last + 1].all():
             faults[f"the {event.kind} at {event.peak:.1f} s is not seen whole"] = GRAVE
-    if is_steady and jerk(camera, actors.fps) > _SMOOTH:
+    if is_steady and len(camera) > 3 and jerk(camera, actors.fps) > _SMOOTH:
         faults["the camera is jerky"] = 5.0
     eyes = scene.eyes[span][:, subjects]
     heights = camera.project(eyes, aspect)[0][..., 1].max(axis=1)

@@ -4,7 +4,7 @@ A score only foresees what the flow and the solver will do, so the rules of cutt
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -17,9 +17,9 @@ from aesop.directing.coverage.cuts import CutCosts
 from aesop.directing.coverage.faults import GRAVE, cut_faults, shot_faults, sides_at
 from aesop.directing.coverage.sequence import Edit, shot_spans
 from aesop.directing.coverage.wording import Manner, letters, plain_spec, with_flourish, with_view
-from aesop.directing.draft import with_choices
-from aesop.directing.layout import Layout, _take, timed_phases
-from aesop.directing.proposals import Proposer
+from aesop.directing.draft import Draft, with_choices
+from aesop.directing.layout import Layout, _take, lay_out, timed_phases
+from aesop.directing.proposals import Proposal, Proposer
 from aesop.directing.request import Request
 from aesop.errors import AesopError
 from aesop.generation.cameras import propose
@@ -27,12 +27,14 @@ from aesop.generation.networks import Networks
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.camera import Camera
 from aesop.progress import with_progress
+from aesop.shot import Shot
 from aesop.solving.bearings import front_of, side_of
-from aesop.solving.filming import film
+from aesop.solving.filming import Filmed, film
 from aesop.solving.groups import PhaseGroup
 from aesop.solving.take import Take
 from aesop.spec.beat import Beat
 from aesop.spec.describing import describe
+from aesop.spec.reading import PromptReader
 from aesop.spec.shot_spec import ShotSpec
 
 _TRIES, _TRIES_IF_GRAVE = 5, 14
@@ -45,25 +47,39 @@ _NEXT_CUT = 6.0  # the most that the planned cut out of a shot counts, since the
 class _Trial:
     beat: Beat
     setup: int
-    camera: Camera
+    filmed: Filmed
     faults: dict[str, float]  # in words, with their weights
+
+    @property
+    def camera(self) -> Camera:
+        return self.filmed.camera
 
     @property
     def weight(self) -> float:
         return sum(self.faults.values())
 
 
+@dataclass(frozen=True, eq=False)
+class _FilmedDraft(Draft):
+    """A draft whose takes have been filmed already, by the frame at which each begins."""
+
+    filmed: dict[int, Filmed]
+
+    def _film(self, take: Take, proposals: Sequence[Proposal]) -> Filmed:
+        return self.filmed[take.start]
+
+
 class Trials:
     def __init__(
-        self, networks: Networks, read: Callable[..., ShotSpec], actors: Actors, request: Request, manner: Manner
+        self, networks: Networks, reader: PromptReader, actors: Actors, request: Request, manner: Manner
     ) -> None:
         self.networks, self.actors, self.request, self.manner = networks, actors, request, manner
-        self._read = cache(lambda words: read(words, actors.names))
+        self.reader, self._read = reader, cache(lambda words: reader.read(words, actors.names))
         self._proposer, self._pair = Proposer(networks, actors), leading_pair(actors.scene)
         self._spellings = [[actors.called(number) for number in range(len(actors))], letters(actors)]
 
-    def beats(self, edit: Edit, rng: np.random.Generator) -> tuple[list[Beat], list[str]]:
-        """The shots as sentences, and a note for each rule of coverage that one of them breaks."""
+    def film(self, edit: Edit, rng: np.random.Generator) -> Shot:
+        """What `Model.camera` would make of the chosen sentences, with a note for each rule that a shot breaks."""
         spans, cuts = shot_spans(edit), CutCosts(edit.scores)
         layout = Layout([Beat("any shot")] * len(spans), [ShotSpec()] * len(spans), named=True)
         chosen: list[_Trial] = []
@@ -73,7 +89,11 @@ class Trials:
         notes = [
             f"shot {each.beat.name}: {fault}" for each in chosen for fault, cost in each.faults.items() if cost >= GRAVE
         ]
-        return [each.beat for each in chosen], notes
+        request = replace(self.request, prompt=[each.beat for each in chosen], intensity=1.0)
+        filmed = {span.start: each.filmed for span, each in zip(spans, chosen, strict=True)}
+        layout = lay_out(request, self.actors, lambda: self.reader)
+        shot = _FilmedDraft(request, self.actors, layout, [()] * len(spans), self.networks, filmed).shot()
+        return replace(shot, notes=(*notes, *shot.notes))
 
     def _ranked(self, edit: Edit, cuts: CutCosts, number: int, before: _Trial | None) -> Iterator[int]:
         """Set-ups for a shot from the best down, between the real shot before it and the planned one after."""
@@ -160,7 +180,7 @@ class Trials:
         start = round(span.start / fps, 2 if fps <= 60 else 4)
         beat = Beat(describe(spec), None, request.intensity, True, str(number + 1), start, request.seed or None)
         read = self._read(beat.words)
-        take = replace(self._take(layout, number, span, beat, read), cut_from=before and before.camera[-1:])
+        take = replace(self._take(layout, number, span, beat, read), cut_from=before.camera[-1:] if before else None)
         proposals = list(self._proposer.proposals(layout, take, request, raw=False))
         rigs = propose(self.networks, [each.query for each in proposals])
         proposals = [replace(each, rig=rig) for each, rig in zip(proposals, rigs, strict=True)]
@@ -178,4 +198,4 @@ class Trials:
                 faults["it ends on the line"] = GRAVE
             elif not before and scores.sides[scores.sample(span.stop / fps), edit.setups[0]] * min(sides) < 0:
                 faults["it settles on the worse side of the line"] = 1.0
-        return _Trial(beat, setup, filmed.camera, faults)
+        return _Trial(beat, setup, filmed, faults)

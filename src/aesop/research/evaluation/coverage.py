@@ -11,6 +11,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,7 @@ from aesop.shot import Shot
 JUMP_TURN, JUMP_FACTOR = math.radians(30), 1.4
 SIZES_WITHIN = 30.0  # seconds
 _SHORTEST_CLIP = 6.0  # seconds
-Measures = dict[str, list[float]]
+Measures = dict[str, Any]  # lists of numbers
 
 
 def measure(model: Model, edit: Shot) -> Measures:

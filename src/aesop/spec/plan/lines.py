@@ -11,7 +11,7 @@ from aesop.errors import AesopError
 from aesop.spec.beat import Beat
 from aesop.spec.limits import has_words
 from aesop.spec.plan import times
-from aesop.spec.plan.rows import HEADING, TOTAL, Row, at, check_count, is_camera_words, tidy, words_of
+from aesop.spec.plan.rows import HEADING, TOTAL, Row, at, beats_of, check_count, is_camera_words, tidy, words_of
 from aesop.spec.plan.times import CLOCK, NUMBER, RANGE, TIME
 
 
@@ -89,7 +89,7 @@ def _line(beat: Beat) -> str:
     name, words = tidy(beat.name), words_of(beat)
     line = f"{name}: {words}" if name else f"- {words}"
     with suppress(AesopError):
-        if read(f"1: first\n{line}")[1:] == [Row("line 2", words, name)]:
+        if beats_of(read(f"{line}{aside}\n" * 2)) == [replace(beat, prompt=words, name=name)] * 2:
             return line + aside
     # Quotes keep a name or words that would read as something else.
     return f"- [{json.dumps(name, ensure_ascii=False)}] {json.dumps(words, ensure_ascii=False)}{aside}"
@@ -140,7 +140,7 @@ def _without_name(row: Row, line: str) -> str:
             name = found[found.lastindex or 0]
         elif found := _BRACKETED.match(line):
             name = _unquoted(found[1])
-        elif (found := _LABEL.match(line)) and not row.name:
+        elif found := None if row.name else _LABEL.match(line):
             name = found[1]
         if not found or (is_camera_words(name) and '"' not in found[0]):
             break
