@@ -6,7 +6,7 @@ Each line of a rule is equally likely, unless it begins with a weight such as `3
 |---|---|
 | `(a|b)`, `^` | One of the choices; nothing |
 | `[a|b]`, `[20% a|b]` | One of them half the time, or that often |
-| `{name}`, `{name/s}`, `{name@left}` | A rule; with its verbs in a tense (base, s, ing); with "left" for each `$` |
+| `{name}`, `{name/s}`, `{name@left}` | A rule; with its verbs in a tense (base, s, ing, ed); with "left" for each `$` |
 | `push~` | A verb, which takes the tense |
 | `<slow: …>`, `<+slow: …>`, `<: …>` | Words with these tags; with these as well as those around them; with none |
 | `<mute: …>` | Words whose own tags are ignored |
@@ -32,6 +32,10 @@ Tags = tuple[int, ...]  # places in TAGS
 _BEGIN = TAGS.index(("begin", "begin"))
 _REACHING = ("role", "timing", "language")
 _PIECE = re.compile(r"\{[^}]*\}|<[^:]*:|\[\d+% |[()\[\]>|~]|(?:\\.|[^{<()\[\]>|~\\])+")
+_PAST = {
+    "go": "went", "rise": "rose", "fly": "flew", "swing": "swung", "sweep": "swept", "creep": "crept", "slide": "slid",
+    "come": "came", "hold": "held", "spin": "spun", "keep": "kept", "sink": "sank", "draw": "drew", "take": "took",
+}  # fmt: skip
 _WEIGHT = re.compile(r"([\d.]+)\* ")
 _RULE = re.compile(r"\{(\w+)(?:@(\w+))?(?:/(\w+))?\}")
 
@@ -153,6 +157,8 @@ def _inflect(draft: _Draft, context: _Context) -> None:
 
 @cache
 def _conjugated(verb: str, tense: str) -> str:
+    if tense == "ed":
+        return _PAST.get(verb) or re.sub("(?<=[^aeiou])yed$", "ied", _conjugated(verb, "ing")[:-3] + "ed")
     return conjugate(f"{verb}~", tense)
 
 

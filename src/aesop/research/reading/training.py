@@ -29,14 +29,14 @@ from aesop.spec.reading.words import split_words
 from aesop.spec.text.encoder import load_minilm
 from aesop.storage.atomic import replacing, replacing_folder
 
-STEPS = 6000
+STEPS = 5600
 _WORDS_A_STEP = 1800
-_BANDS = 3  # a step's prompts come in this many batches, each of one length, so that none needs much padding
+_BANDS = 2  # a step's prompts come in this many batches, each of one length, so that none needs much padding
 _STEPS_A_DRAW = 40
 _COUNTED_PROMPTS = 30_000
 _FORGOTTEN = 0.1  # of the common words are shown as rare ones are, by their frozen vectors alone
 _VECTOR_NOISE = 0.25
-_DESCRIBED_EVERY, _DESCRIBED_BATCH, _DESCRIBED_FROM, _DESCRIBED_WEIGHT = 3, 8, 0.2, 0.02
+_DESCRIBED_EVERY, _DESCRIBED_BATCH, _DESCRIBED_FROM, _DESCRIBED_WEIGHT = 4, 10, 0.12, 0.02
 _FOREIGN = TAGS.index(("language", "foreign"))
 
 
@@ -49,6 +49,7 @@ def train_reader(data: Path, run: Path, steps: int = STEPS, seed: int = 0) -> Pa
             _build_lexicon(lessons, described, run / "cache").save(scratch)
     lexicon = Lexicon.load(run / LEXICON)
     torch.manual_seed(seed)
+    torch.set_flush_denormal(True)  # saturated gates leave tiny gradients, which are slow to multiply
     tagger = Tagger()
     real = sorted((each for text in described if (each := _labelled(text, lexicon))), key=lambda each: len(each[0]))
 
@@ -65,7 +66,7 @@ def train_reader(data: Path, run: Path, steps: int = STEPS, seed: int = 0) -> Pa
         return total
 
     schedule = Schedule(
-        steps, _WORDS_A_STEP, 5e-3, warmup=60, decay="linear", decay_from=steps // 5, weight_decay=0.05, muon=True
+        steps, _WORDS_A_STEP, 4e-3, warmup=60, decay="linear", decay_from=steps // 5, weight_decay=0.05, muon=True
     )
     fit(tagger, loss, schedule, run / "checkpoint.safetensors", seed)
     with replacing_folder(run / "reader") as folder:
