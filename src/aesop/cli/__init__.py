@@ -13,6 +13,7 @@ COMMANDS = {
     "camera": "make a camera for a motion file",
     "cover": "film a scene with no shot list: choose its shots and its cuts",
     "generate": "make an actor and a camera from two sentences",
+    "explain": "show what a camera prompt is taken to mean",
     "inspect": "show what is read from a motion file, and what is guessed",
     "convert": "write a saved shot in other formats",
     "view": "direct a shot in the browser",

@@ -27,7 +27,11 @@ _NUMBERS = ("last", "", "first", "second", "third", "fourth", "fifth", "sixth", 
 def describe(spec: ShotSpec) -> str:
     """What `spec` asks for, without its unsupported wishes: "close-up on A, slow dolly in 2 m; then pan left"."""
     phases = "; then ".join(_phase(phase, len(spec.phases) == 1) for phase in spec.phases)
-    avoided = [f"no {_SIZES.get(each) or _move_name(each)}" for each in spec.avoid]
+    axes = [each.partition("_")[0] for each in spec.avoid]
+    avoided = dict.fromkeys(
+        f"no {_SIZES.get(each) or (_move_name(each).split()[0] if axes.count(axis) > 1 else _move_name(each))}"
+        for each, axis in zip(spec.avoid, axes, strict=True)
+    )
     return _listed(phases, spec.loop and "seamless loop", *avoided) or "any shot"
 
 
@@ -51,7 +55,7 @@ def describe_moment(moment: Moment, relation: str = "at") -> str:
 def _phase(phase: Phase, alone: bool) -> str:
     framing, to = describe_framing(phase.framing), describe_framing(phase.to)
     if framing and phase.join:
-        framing = f"{phase.join} to {framing}"
+        framing = f"{phase.join} to {framing.removeprefix('on ')}"
     action = " and ".join(map(describe_move, phase.moves))
     timing = _listed(
         phase.start and describe_moment(phase.start, "after" if phase.start.event else "from"),

@@ -41,6 +41,7 @@ def assemble(prompt: TaggedPrompt, names: Sequence[str] = ()) -> ShotSpec:
         phrase.has("wish", "loop") or (phrase.has("move", "turntable") and len(phases) == 1) for phrase in wished
     )
     phases, avoid = _deny(prompt, phases)
+    prompt.set_aside_stray_numbers()
     return ShotSpec(tuple(phases), loop, avoid, tuple(prompt.unsupported), prompt.text, prompt.spans())
 
 

@@ -87,7 +87,7 @@ def measure(words: Sequence[str], dimension: Dimension) -> float | None:
     if not stated:
         return _without_unit(words, rest, dimension)
     scales = [unit or 1.0 for _, unit in terms[:-1]]
-    if stated == [None] and rest and terms[-1][0][0] != "and":  # the unit came first, as in "frame 48"
+    if stated == [None] and rest is not None and terms[-1][0][0] != "and":  # the unit came first, as in "frame 48"
         stated, rest = [rest], None
     values = [
         (count or 0) if scale == 360 and (count or 0) >= _MOST_TURNS else scale * (1 if count is None else count)

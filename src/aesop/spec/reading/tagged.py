@@ -1,7 +1,7 @@
 """A tagged prompt, and the record of what became of its words."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from aesop.spec.reading.quantities import Dimension, measure, ordinal, units_in
 from aesop.spec.reading.tags import Phrase
@@ -12,6 +12,11 @@ LETTERS = "ABCDEFGH"
 _SENTENCE_ENDS = frozenset(".!?\n")
 _CLAUSE_ENDS = _SENTENCE_ENDS | frozenset(",;:|–—")
 _PRONOUNS = {"he", "she", "it", "they", "him", "her", "them", "his", "their", "us", "me", "both", "everyone", "the"}
+# These join a span that they stand beside, so that "1.5 m high" is not shown as half ignored. They decide nothing.
+_GLUE = (
+    "the a an camera shot it we her him his them 's is and on of to at with for from in into over by about around "
+    "toward towards high up away off out floor ground lens front height distance radius mark start end please"
+)
 _NEXT_NUMBER = 3  # words from "from 10" to "3 feet"
 
 
@@ -25,7 +30,7 @@ class TaggedPrompt:
         self.sentences = list(accumulate(word in _SENTENCE_ENDS for word in spellings))
         self.unsupported: list[str] = []
         self._meanings: dict[int, list[str]] = {}
-        self._amounts: dict[int, str] = {}
+        self._amounts: dict[int, tuple[str, str]] = {}  # each one's value, and what it measures
 
     def quote(self, *phrases: Phrase) -> str:
         """The prompt from the first of the phrases' words to the last."""
@@ -74,16 +79,36 @@ class TaggedPrompt:
 
     def use_amount(self, phrase: Phrase, meaning: str) -> None:
         """An amount has a span to itself, so that it can be edited in place."""
-        self._amounts |= dict.fromkeys(phrase.places, meaning)
+        self._amounts |= dict.fromkeys(phrase.places, (meaning, phrase.value))
 
     def set_aside(self, words: str) -> None:
         """Record a wish that the spec cannot hold."""
         if words not in self.unsupported:
             self.unsupported.append(words)
 
+    def set_aside_stray_numbers(self) -> None:
+        """A length or an angle that stands in a move's clause with no tag was missed, and must not go unremarked."""
+        tagged = {at for phrase in self.phrases for at in phrase.places}
+        moves = {self.clauses[phrase.first]: phrase for phrase in self.phrases if phrase.has("move")}
+        for at, (word, unit) in enumerate(pairwise(self.spellings)):
+            is_amount = (
+                word[-1].isdecimal() and unit != "in" and (units_in([unit], "length") or units_in([unit], "turn"))
+            )
+            if is_amount and at not in tagged and self.clauses[at] in moves:
+                self.set_aside(self.quote(Phrase((at, at + 1), "number", "amount")))
+
     def spans(self) -> tuple[Span, ...]:
-        meanings = [self._amounts.get(at) or ", ".join(self._meanings.get(at, ())) for at in range(len(self.words))]
-        runs = ((meaning, list(run)) for meaning, run in groupby(range(len(meanings)), meanings.__getitem__))
-        return tuple(
-            Span(self.words[run[0]].start, self.words[run[-1]].end, meaning) for meaning, run in runs if meaning
-        )
+        places, glue = range(len(self.words)), _GLUE.split()
+        meanings = [", ".join(self._meanings.get(at, ())) for at in places]
+        for at, (_, measured) in self._amounts.items():
+            meanings[at] = meanings[at] or measured
+        for (is_used, clause), group in groupby(places, lambda at: (bool(meanings[at]), self.clauses[at])):
+            gap = [at for at in group if self.spellings[at] not in _CLAUSE_ENDS]
+            if gap and not is_used and all(self.spellings[at] in glue for at in gap):
+                beside = (at for at in (gap[-1] + 1, gap[0] - 1) if at in places and self.clauses[at] == clause)
+                meaning = next((meanings[at] for at in beside if meanings[at]), "")
+                meanings[gap[0] : gap[-1] + 1] = [meaning] * len(gap)
+        for at, (amount, _) in self._amounts.items():
+            meanings[at] = amount
+        runs = ((meaning, list(run)) for meaning, run in groupby(places, meanings.__getitem__) if meaning)
+        return tuple(Span(self.words[run[0]].start, self.words[run[-1]].end, meaning) for meaning, run in runs)
