@@ -95,7 +95,7 @@ def lay_out(request: Request, actors: Actors, reader: Callable[[], PromptReader]
             if not chains or phase.span.start in layout.cuts or chains[-1][-1].span.stop != phase.span.start:
                 chains.append([])
             chains[-1].append(phase)
-    layout.takes = [_take(layout, chain, request, actors) for chain in chains]
+    layout.takes = [take_of(layout, chain, request, actors) for chain in chains]
     for pin in request.pins:
         if pin.frame >= frames:
             raise AesopError(f"frame {pin.frame} is pinned, and the shot's last frame is {frames - 1}")
@@ -110,7 +110,7 @@ def timed_phases(
     """A beat's phases on the frames `span`, each with whether it begins with a cut."""
     spec, fps = layout.specs[beat], continuity.actors.fps
     intensity, seconds = min(layout.beats[beat].intensity * intensity, MOST_INTENSITY), (span.stop - span.start) / fps
-    phases = spec.phases
+    phases = tuple(each for phase in spec.phases for each in _with_viewpoints_apart(phase))
     if sliver and seconds < _SLIVER:
         phases, intensity = (Phase(phases[0].moves, carry=phases[0].carry),), intensity * (seconds / _SLIVER) ** 2
     if spec.loop:
@@ -123,16 +123,14 @@ def timed_phases(
 
     times, made = time_phases(phases, continuity.actors, span.start / fps, span.stop / fps, note), 0
     for asked, time in zip(phases, times, strict=True):
-        own = slice(round(time.start * fps), round(time.end * fps))
+        own = slice(max(round(time.start * fps), span.start), min(round(time.end * fps), span.stop))
         if own.stop <= own.start:
             note(f"there is no time for “{asked.words or describe(ShotSpec((asked,)))}”")
             continue
         phase, subject, last, reframes = continuity.take(_one_move_an_axis(asked, note), made > 0, note)
         if len(continuity.actors) == 1 and (asked.framing.over or asked.framing.reverse) and phase.framing.view is None:
             phase = replace(phase, framing=replace(phase.framing, view=155.0, size=phase.framing.size or "medium"))
-        cuts = made > 0 and (
-            asked.join == "cut" or (asked.join is None and reframes and not asked.moves and asked.to == Framing())
-        )
+        cuts = made > 0 and _cuts(asked, reframes)
         window = _window(time, own, span, fps, spec.loop)
         yield (
             TimedPhase(
@@ -153,6 +151,20 @@ def timed_phases(
             cuts,
         )
         made += 1
+
+
+def _with_viewpoints_apart(phase: Phase) -> tuple[Phase, ...]:
+    """A move cannot arrive over a shoulder or at someone's eyes, so the camera makes the move and then glides there."""
+    if phase.to.over is phase.to.point_of_view is None and not phase.to.reverse:
+        return (phase,)
+    return replace(phase, to=Framing()), Phase(framing=phase.to, join="glide", words=phase.words)
+
+
+def _cuts(phase: Phase, reframes: bool) -> bool:
+    """Whether a phase that does not begin its prompt begins with a cut."""
+    holds = not phase.moves and phase.to == Framing()
+    starts_elsewhere = phase.entrance or any(move.kind == "fly_by" for move in phase.moves)
+    return phase.join == "cut" or (phase.join is None and ((reframes and holds) or starts_elsewhere))
 
 
 def _window(time: PhaseTime, own: slice, beat: slice, fps: float, loops: bool) -> tuple[float, float]:
@@ -189,7 +201,7 @@ def _without_slivers(owners: np.ndarray, cuts: set[int], fps: float) -> np.ndarr
     return owners
 
 
-def _take(layout: Layout, phases: list[TimedPhase], request: Request, actors: Actors) -> Take:
+def take_of(layout: Layout, phases: list[TimedPhase], request: Request, actors: Actors) -> Take:
     start, stop = phases[0].span.start, phases[-1].span.stop
     lead_in = lead_out = None
     for span, shot in layout.kept:

@@ -19,6 +19,7 @@ from aesop.spec.shot_spec import Framing
 _GLIDE_SHARE, _GLIDE_SECONDS = 0.4, 2.5  # of a phase, and at the most, unless the way is too far
 _GLIDE_ACCELERATION = 7.0  # m/s²
 _REFRAMED = 0.06  # half frames, or a log ratio; a smaller jump at a border is no new framing
+_NEAR_PIVOT = 0.6  # of the camera's distance
 _SHAKE_TAPER = 0.35  # seconds
 _BY_A_PIN = 1.3  # seconds within which a pin's aim outranks the framing
 _SETTLING = 0.12  # seconds beside a kept frame in which the solver changes nothing
@@ -96,6 +97,7 @@ def loosened(take: Take, course: Course, goals: Goals, glides: Sequence[Glide]) 
     fps = take.scene.fps
     for each in glides:
         goals.composed[each.span] = goals.rigid[each.span] = goals.foreground[each.span] = False
+        goals.held[each.span, PLACE] = False
         goals.whole[each.span] = goals.view[each.span, 2] = 0
         goals.watched[each.span] &= not each.changes_subject
         goals.viewer[each.span] |= goals.viewer[
@@ -125,14 +127,19 @@ def loosened(take: Take, course: Course, goals: Goals, glides: Sequence[Glide]) 
 def _joined(take: Take, pieces: Sequence[Course]) -> tuple[Course, list[Glide]]:
     fps, starts = take.scene.fps, np.cumsum([len(piece) for piece in pieces])[:-1].tolist()
     neighbours = {after.span.start: (before, after) for before, after in pairwise(take.phases)}
-    pivot, windows, glides = np.concatenate([piece.pivot for piece in pieces]), {}, []
+    pivot, windows, glides, far = np.concatenate([piece.pivot for piece in pieces]), {}, [], []
     for border, (earlier, later) in zip(starts, pairwise(pieces), strict=True):
         ends = Course.joined([earlier[-2:], later[:2]])
-        ends = ends.about(np.tile(later.pivot[0], (len(ends), 1)))
+        ends = ends.about(np.tile(earlier.pivot[-1], (len(ends), 1)))
         jump = jump_at(_unwrapped(ends.channels), min(len(earlier), 2))[0]
         before, after = neighbours[border]
         windows[border] = first, last = _window(take, before, after, jump, ends.channels[-1])
-        glide(pivot, border, first, last, fps)
+        # A camera that does not jump must not be disturbed by a pivot that does, so it is measured anew from the
+        # gliding pivot. That is no good where the pivot comes near to the camera.
+        if np.linalg.norm(later.pivot[0] - earlier.pivot[-1]) < _NEAR_PIVOT * earlier.channels[-1, DISTANCE]:
+            glide(pivot, border, first, last, fps)
+        else:
+            far.append(border)
         if _reframes(jump, ends.channels[-1]):
             glides.append(
                 Glide(slice(max(math.floor(first), 0), math.ceil(last) + 1), before.last_subject != after.subject)
@@ -143,6 +150,8 @@ def _joined(take: Take, pieces: Sequence[Course]) -> tuple[Course, list[Glide]]:
             2 * np.pi * np.round((later_channels[0] - earlier_channels[-1])[ANGLES] / (2 * np.pi))
         )
     course = Course(pivot, np.concatenate(channels))
+    for border in far:
+        glide(pivot, border, *windows[border], fps)
     for border, (before, after) in neighbours.items():
         if (
             border not in windows

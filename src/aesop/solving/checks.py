@@ -28,7 +28,6 @@ VIEWS = {"front": (0, 45), "three_quarter": (20, 70), "side": (55, 125), "back":
 PITCHES = {"low": (8, 90), "eye": (-15, 8), "high": (-60, -18), "overhead": (-90, -60)}  # degrees
 TURNING_VIEW = math.radians(60)
 WHIP_PACE = math.radians(150)  # a second
-_TOUCHING = 0.28  # metres from a joint
 _NOTED_SHARE = 0.03  # of a phase's frames
 _SETTLED_SHARE = 0.45  # of a phase, after which a glide to its framing is over
 
@@ -37,13 +36,6 @@ def unseen(take: Take, camera: Camera, goals: Goals) -> tuple[Array, Array]:
     """(T,) each: whether someone who is watched is out of the frame, and the share of them who are hidden."""
     in_view = camera.sees(take.scene.targets[take.frames, :, goals.target], take.aspect)
     return (goals.watched & ~in_view).any(axis=1), hidden_share(take.scene, goals, camera.position)
-
-
-def touching(take: Take, camera: Camera, goals: Goals) -> Array:
-    """(T,) whether the lens is inside the room kept about an actor, other than at a pin or in their point of view."""
-    arms = take.scene.joints - camera.position[:, None, None]
-    gaps = np.sqrt(np.einsum("tnjx,tnjx->tnj", arms, arms).min(axis=-1)) / take.scene.scales
-    return np.asarray((gaps < _TOUCHING).any(axis=1) & ~goals.viewer.any(axis=1) & ~goals.held[:, BEARING])
 
 
 def unmet(

@@ -29,11 +29,15 @@ def pan_to_the_edge(group: PhaseGroup, camera: Camera) -> tuple[Array, Array]:
         if not wanted:
             continue
         lacking = half + margin - (side * angles).min(axis=1)
-        outside = towards >= 1 - _HELD
+        outside = towards >= towards.max() - _HELD
         fixed = (
             0.0
             if both
-            else float(np.clip(lacking[towards >= 1 - 2 * _HELD].max(), -_INSIDE * half.min(), _INSIDE * half.min()))
+            else float(
+                np.clip(
+                    lacking[towards >= towards.max() - 2 * _HELD].max(), -_INSIDE * half.min(), _INSIDE * half.min()
+                )
+            )
         )
         rest = max(0.0, lacking[outside].max() - fixed) if lacking[towards.argmax()] > fixed else 0.0
         begins = 0.55 if both else 0.3

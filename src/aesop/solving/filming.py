@@ -9,13 +9,13 @@ from aesop.errors import AesopError
 from aesop.geometry.arrays import Array, midrange, smooth
 from aesop.geometry.camera import Camera
 from aesop.solving.assembly import assemble, loosened, pinned, shaken
-from aesop.solving.checks import touching, unmet, unseen
+from aesop.solving.checks import unmet, unseen
 from aesop.solving.concessions import concessions
 from aesop.solving.course import BEARING, Course
 from aesop.solving.goals import Goals, goals_for
 from aesop.solving.groups import phase_groups
 from aesop.solving.joins import through_pins
-from aesop.solving.obstacles import TOLERATED, around_obstacles, check_clear, fitted_to_the_set
+from aesop.solving.obstacles import TOLERATED, around_obstacles, check_clear, fitted_to_the_set, out_of_bodies, touching
 from aesop.solving.planning import PlannedGroup, plan_group
 from aesop.solving.solver import solve
 from aesop.solving.take import Take, TimedPhase
@@ -59,7 +59,7 @@ def _film(take: Take, proposal: Sequence[Camera]) -> Filmed:
     if (fitted := fitted_to_the_set(take, course, goals)).confinement != take.confinement:
         take, plans = fitted, plan_groups(fitted)
         course, goals = planned_course(take, plans, proposal)
-    course = around_obstacles(take, solve(take.scene, course, goals, take.aspect), goals)
+    course = around_obstacles(take, out_of_bodies(take, solve(take.scene, course, goals, take.aspect), goals), goals)
     if take.pins:
         course = through_pins(course, take.pins, take.scene.fps, take.aspect, False, np.empty(0))
     camera = course.camera
@@ -70,7 +70,7 @@ def _film(take: Take, proposal: Sequence[Camera]) -> Filmed:
         camera,
         _focus(take, camera),
         notes,
-        bool((lost | (hidden > 0)).mean() <= 1.5 * TOLERATED) and not touching(take, camera, goals).any(),
+        bool((lost | (hidden > 0)).mean() <= 1.5 * TOLERATED) and not touching(take, camera.position, goals).any(),
     )
 
 

@@ -9,7 +9,7 @@ from aesop.errors import AesopError
 from aesop.geometry.arrays import Array, interpolate, smooth
 from aesop.geometry.body.spans import runs
 from aesop.solving.assembly import keeping_size
-from aesop.solving.costs import SET_CLEARANCE, tether
+from aesop.solving.costs import FLOOR_CLEARANCE, SET_CLEARANCE, tether
 from aesop.solving.course import PLACE, Course
 from aesop.solving.goals import Goals
 from aesop.solving.routes import collisions, find_route, hidden_share
@@ -17,10 +17,35 @@ from aesop.solving.solver import solve
 from aesop.solving.take import Take
 
 TOLERATED = 0.012  # the share of frames in which a subject may be hidden
+_TOUCHING = 0.28  # metres from a joint
+_STEPPING_ASIDE = 0.3  # seconds
 _ROUNDS = 5
 _TETHER = 150.0  # the first weight with which the camera is drawn to a place that is known to be clear
 _SPREAD = 0.25  # seconds
 _HOPELESS = 0.6  # the share of a take, past which a set that hides the subject leaves no shot
+
+
+def touching(take: Take, position: Array, goals: Goals) -> Array:
+    """(T,) whether the lens is at the floor or in an actor's room, other than at a pin or in their point of view."""
+    scene, arms = take.scene, take.scene.joints - position[:, None, None]
+    gaps = np.sqrt(np.einsum("tnjx,tnjx->tnj", arms, arms).min(axis=-1)) / scene.scales
+    low = position[:, 1] < scene.floor + FLOOR_CLEARANCE / 2 * min(scene.scales.min(), 1)
+    touches = ((gaps < _TOUCHING).any(axis=1) | low) & ~goals.viewer.any(axis=1)
+    touches[take.pins.frames if take.pins else []] = False
+    return np.asarray(touches)
+
+
+def out_of_bodies(take: Take, course: Course, goals: Goals) -> Course:
+    """`course`, solved again without its stated place wherever that puts it in the floor or an actor."""
+    if not (touches := touching(take, course.position, goals)).any():
+        return course
+    near = smooth(touches[:, None] * 1.0, _STEPPING_ASIDE * take.scene.fps, keep_ends=False)[:, 0] > 0
+    fixed = np.zeros(len(near), dtype=bool)
+    fixed[[*(take.pins.frames if take.pins else ()), *[0] * bool(take.lead_in), *[-1] * bool(take.lead_out)]] = True
+    goals.held[near & ~fixed, : len(PLACE)] = False
+    if not any(phase.phase.carry == "locked" for phase in take.phases):
+        goals.rigid[near, : len(PLACE)] = False
+    return solve(take.scene, course, goals, take.aspect)
 
 
 def fitted_to_the_set(take: Take, course: Course, goals: Goals) -> Take:

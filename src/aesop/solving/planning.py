@@ -21,6 +21,7 @@ from aesop.spec.shot_spec import Framing
 _SLIDE = 0.35  # half frames by which a truck lets the subject slide before the aim goes after them
 _OFF_CENTRE = 0.5  # half frames; a subject whom an earlier camera left farther out is brought back to this
 _OFF_LEVEL = np.array([-0.3, 0.5])  # likewise, down and up
+_PASSED = math.radians(50)
 _LAZY_TURN, _SHOULDER_TURN = 2.2, 0.7  # seconds of smoothing; the solver adds what more turning is needed
 _WORTH_TURNING = math.radians(12)
 _KEEP_THE_SIZE = ("view", "facing", "angle", "dutch", "height", "placement")
@@ -67,6 +68,9 @@ def _setup(group: PhaseGroup, before: Camera | None, continues: bool, stated: Ar
     framing, asked, subject, choices = first.phase.framing, first.asked, first.subject, first.choices
     if before is not None:
         arm = before.position[0] - centre(group, subject, choices.size * scale)[0]
+        present = before.position[0] - group.path(subject)[0]
+        if abs(wrap(azimuth(arm) - azimuth(present))) > _PASSED:  # it keeps its side of a subject who will come past it
+            arm = present
         half_frame, (yaw, pitch, roll) = float(np.tan(before.fov_y[0] / 2)), before.angles[:, 0]
         size = 2 * half_frame * float(np.linalg.norm(before.position[0] - group.points(subject)[0].mean(axis=0)))
         if continues:
