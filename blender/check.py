@@ -177,6 +177,18 @@ class Filming(InScene):
             bpy.ops.ed.undo()
             self.assertEqual(self.everything(), before)
 
+    def test_the_redo_panel_replaces_the_take_and_reads_the_scene_no_more(self):
+        self.character("Ann.bvh")
+        bpy.ops.ed.undo_push(message="before")
+        self.film()
+        window, settings = bpy.context.window_manager.windows[0], bpy.context.window_manager.operators[-1].properties
+        settings.seed, settings.takes = 7, 2
+        area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
+        in_viewport = bpy.context.temp_override(window=window, area=area, region=area.regions[-1])
+        with in_viewport, mock.patch(f"{MODULE}.reading.read_actors", side_effect=AssertionError):
+            bpy.ops.ed.undo_redo()
+        self.assertEqual(bpy.data.collections.keys(), ["aesop seed 7", "aesop seed 8"])
+
     def test_an_error_is_one_line_and_changes_nothing(self):
         with self.assertRaisesRegex(RuntimeError, "Select one or more armatures"):
             bpy.ops.aesop.camera()

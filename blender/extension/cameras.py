@@ -35,7 +35,8 @@ def _add_take(scene: bpy.types.Scene, shot: aesop.Shot) -> dict[int, bpy.types.O
     scene.collection.children.link(collection)
     cameras = {}
     for part in shot.ranges:
-        name, frames = part.name if shot.cuts else "aesop camera", slice(part.start, part.stop)
+        name = "aesop camera" if not shot.cuts else f"Shot {part.name}" if part.name.isdecimal() else part.name
+        frames = slice(part.start, part.stop)
         cameras[scene.frame_start + part.start] = camera = _camera(name, shot, frames, scene.frame_start + part.start)
         camera[_OURS], camera["aesop_words"] = shot.seed, part.words
         collection.objects.link(camera)
