@@ -118,17 +118,19 @@ class Model:
         aspect: float | str = 16 / 9,
         lens: float | None = None,
         set: Set | None = None,
+        actors: int = 1,
+        names: Sequence[str] = (),
     ) -> Stream:
         """A camera for frames that arrive at `fps`, in which each prompt's moves take `seconds`.
 
         `floor` is the height of the ground; by default it is found under the actor's first frames.
         """
-        for name, value in (("fps", fps), ("seconds", seconds), ("floor", floor or 0)):
+        for name, value in (("fps", fps), ("seconds", seconds), ("floor", floor or 0), ("actors", actors)):
             check_range(name, value)
-        request = Request(prompt, intensity, seed, aspect, fps, lens=lens, set=set)
+        request = Request(prompt, intensity, seed, aspect, fps, lens=lens, set=set, names=names)
         if request.is_plan:
             check_prompt("camera", prompt)
-        return Stream(self.networks, self.read, self._guided(request), seconds, floor)
+        return Stream(self.networks, self.read, self._guided(request), max(actors, len(names)), seconds, floor)
 
     def perform(
         self, actions: Sequence[str], seconds: Sequence[float], seeds: Sequence[int], strict: bool = True

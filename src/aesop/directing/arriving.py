@@ -1,89 +1,104 @@
-"""The frames of a motion that is still arriving, and a forecast of those to come."""
+"""The frames of a scene that is still arriving, and a forecast of those to come."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from aesop.errors import AesopError
-from aesop.geometry.arrays import GROUND, Array, ease
+from aesop.geometry.arrays import GROUND, Array
+from aesop.geometry.body import head
 from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.motion import Motion
 from aesop.geometry.footage import MAX_REACH
+from aesop.geometry.scene import Scene
+from aesop.geometry.set import Set
+from aesop.io.readers.world import estimate_floor
+from aesop.solving.window import hop_frames
 
-LEAD_IN = 2  # frames before the present that a window may begin at, which give a new plan its speed
+LEAD_IN = 2  # frames before the present at which a window may begin, which give a new plan its speed
 _PAST_SECONDS = 2.0  # to which the line of the path is fitted
+_MEMORY_SECONDS = 0.7  # in which the weight of a place falls by e
 _PACE_SECONDS = 0.6  # of the latest frames, which give the speed of a forecast
-_WEIGHT_SHIFT = 0.07  # the share of their stature by which an actor may sway before their path moves
+_WEIGHT_SHIFT = 0.12  # metres by which an actor may sway before their path moves
+_STATURES = (0.3, 6.0)  # metres; anything else is in another unit
 
 
-class ArrivingMotion:
-    """Frames are counted from the first that was added. Those before the fitted past are forgotten."""
+class ArrivingScene:
+    """Frames are counted from the first that was added. What is seen from a frame is only the `delay` after it."""
 
-    def __init__(self, fps: float, ahead: int) -> None:
-        """The path at a frame depends on the `ahead` frames after it."""
-        self.fps, self.ahead, self.behind = fps, ahead, max(2, round(_PAST_SECONDS * fps))
-        self.count = 0
-        self._joints = np.empty((0, 22, 3))
-        self._places = np.empty((0, 3))  # the pelvis over the ground, without its sway
-        self._sway = 0.0
-        times = np.arange(-self.behind, ahead + 1)
-        weights = ease(1 - np.abs(times) / np.where(times < 0, self.behind + 1, ahead + 1))
+    def __init__(self, actors: int, fps: float, delay: int, floor: float | None, set: Set | None) -> None:
+        self.fps, self.count, self._delay, self._floor, self._set = fps, 0, delay, floor, set
+        self._behind, self._ahead = max(2, round(_PAST_SECONDS * fps)), max(delay - hop_frames(fps) + 1, 0)
+        self._joints = np.empty((0, actors, 22, 3))
+        self._places = np.empty((0, actors, 3))  # each pelvis over the ground, without its sway
+        self._scales = np.empty(0)  # until the first frames have come
+        # The path at a frame is a line through the places about it, which neither lags nor follows the gait.
+        times = np.arange(-self._behind, self._ahead + 1)
         line = np.vander(times, 2)
-        self._kernel = np.linalg.solve(line.T @ (line * weights[:, None]), (line * weights[:, None]).T)[1]
+        weighted = line.T * np.hanning(len(times) + 2)[1:-1] ** 1.5 * np.exp(times / (_MEMORY_SECONDS * fps))
+        self._kernel = np.linalg.solve(weighted @ line, weighted)[1]
 
     def add(self, frames: Array) -> None:
-        self._joints, self.count = np.concatenate([self._joints, frames]), self.count + len(frames)
+        joints = np.concatenate([self._joints, frames])
+        if not len(self._scales) and len(joints) > self._delay:
+            joints = self._begun(joints)
+        self._joints, self.count = joints, self.count + len(frames)
 
-    def first_frames(self, count: int) -> Array:
-        return self._joints[:count]
+    def end(self) -> None:
+        if not len(self._scales):
+            self._joints = self._begun(self._joints)
 
-    def begin(self, stature: float, known: int) -> None:
-        """Make up a past from the first `known` frames, which goes on as they do."""
-        self._sway, ground = _WEIGHT_SHIFT * stature, self._joints[:known, sk.PELVIS] * GROUND
+    def window(self, now: int, frames: int) -> tuple[Scene, Array]:
+        """The scene from `now` on, and the (LEAD_IN + frames, actors, 3) paths from just before it."""
+        spare = now - self.count + len(self._joints) - self._behind - LEAD_IN
+        self._steady(min(spare + self._behind + LEAD_IN + self._delay + 1, len(self._joints)))
+        self._joints, self._places = self._joints[spare:], self._places[spare:]
+        first, known = self._behind + LEAD_IN, len(self._places)
+        pace = self._places[-max(2, round(_PACE_SECONDS * self.fps)) :]
+        steps = np.arange(1, max(first + frames + self._ahead - known, 0) + 1)
+        onwards = steps[:, None, None] * (pace[-1] - pace[0]) / (len(pace) - 1)
+        places = np.concatenate([self._places, pace[-1] + onwards])[: first + frames + self._ahead]
+        paths = np.lib.stride_tricks.sliding_window_view(places, len(self._kernel), axis=0) @ self._kernel
+        joints = np.concatenate([self._joints[first:known], self._joints[known - 1] + onwards[:, :, None]])[:frames]
+        gaze = head.gaze(Motion(joints.reshape(-1, 22, 3), self.fps)).reshape(frames, -1, 3)
+        return Scene(joints, gaze, self._scales, self.fps, self._floor or 0.0, self._set), paths
+
+    def _begun(self, joints: Array) -> Array:
+        """`joints` behind a made-up past that goes on as they do. Only the first look-ahead decides anything."""
+        first = joints[: self._delay + 1]
+        statures = np.array([Motion(actor, self.fps).stature for actor in first.swapaxes(0, 1)])
+        for stature in statures[(statures <= _STATURES[0]) | (statures >= _STATURES[1])]:
+            raise AesopError(f"an actor is {stature:.3g} tall; a stream takes positions in metres")
+        self._scales = statures / sk.REST_STATURE
+        if self._floor is None:
+            self._floor = min(estimate_floor(actor) for actor in first.swapaxes(0, 1))
+        ground = first[:, :, sk.PELVIS] * GROUND
         way = ground[-1] - ground[0]
-        velocity = way / max(known - 1, 1) * (np.linalg.norm(way) > self._sway)
-        lag = self._sway * velocity / max(np.linalg.norm(velocity), 1e-12)
-        self._places = ground[0] - lag + np.arange(-self.behind - LEAD_IN, 0)[:, None] * velocity
-        self._joints = np.concatenate([np.repeat(self._joints[:1], self.behind + LEAD_IN, axis=0), self._joints])
-
-    def window(self, start: int, frames: int, known: int) -> tuple[Array, Array]:
-        """The (frames, 22, 3) joints and (frames, 3) path from `start`, forecast from the frame `known` on."""
-        offset = len(self._joints) - self.count
-        start, known = start + offset, min(known, self.count) + offset
-        self._steady(known)
-        pace = self._places[max(known - max(2, round(_PACE_SECONDS * self.fps)), 0) : known]
-        steps = (
-            np.arange(1, max(start + frames + self.ahead - known, 0) + 1)[:, None]
-            * (pace[-1] - pace[0])
-            / (len(pace) - 1)
-        )
-        places = np.concatenate([self._places[:known], pace[-1] + steps])[
-            start - self.behind : start + frames + self.ahead
-        ]
-        path = np.array([np.correlate(column, self._kernel) for column in places.T]).T
-        joints = np.concatenate([self._joints[:known], self._joints[known - 1] + steps[:, None]])
-        return joints[start : start + frames], path
-
-    def forget(self, before: int) -> None:
-        spare = max(before + len(self._joints) - self.count - self.behind - LEAD_IN, 0)
-        spare = min(spare, len(self._places) - self.behind - LEAD_IN)
-        self._joints, self._places = self._joints[spare:].copy(), self._places[spare:]
+        length = np.linalg.norm(way, axis=1, keepdims=True)
+        way *= length > _WEIGHT_SHIFT * self._scales[:, None]
+        lag = _WEIGHT_SHIFT * self._scales[:, None] * way / np.maximum(length, 1e-12)
+        past = np.arange(-self._behind - LEAD_IN, 0)[:, None, None]
+        self._places = ground[0] - lag + past * way / max(len(first) - 1, 1)
+        return np.concatenate([np.repeat(joints[:1], len(past), axis=0), joints])
 
     def _steady(self, known: int) -> None:
-        """The place is dragged along only when the pelvis is more than a sway from it."""
-        place, places = self._places[-1], [self._places]
-        for pelvis in self._joints[len(self._places) : known, sk.PELVIS] * GROUND:
+        """A place is dragged along only when its pelvis is more than a sway from it."""
+        place, places, sway = self._places[-1], [self._places], _WEIGHT_SHIFT * self._scales[:, None]
+        for pelvis in self._joints[len(self._places) : known, :, sk.PELVIS] * GROUND:
             way = pelvis - place
-            place = place + way * max(0, 1 - self._sway / max(float(np.sqrt(way @ way)), 1e-12))
+            place = place + way * np.maximum(0, 1 - sway / np.sqrt((way * way).sum(axis=1, keepdims=True) + 1e-24))
             places.append(place[None])
         self._places = np.concatenate(places)
 
 
-def checked_frames(positions: ArrayLike) -> Array:
+def checked_frames(positions: ArrayLike, actors: int) -> Array:
+    """(N, actors, 22, 3) from one frame or several."""
+    shape = (22, 3) if actors == 1 else (actors, 22, 3)
     try:
-        frames = np.array(positions, dtype=float, ndmin=3)
+        frames = np.array(positions, dtype=float, ndmin=len(shape) + 1)
     except (TypeError, ValueError):
         raise AesopError(f"a stream takes arrays of joint positions, not a {type(positions).__name__}") from None
-    if frames.shape[1:] != (22, 3):
-        raise AesopError(f"a stream takes frames of shape (22, 3) or (N, 22, 3), not {np.shape(positions)}")
+    if frames.shape[1:] != shape:
+        raise AesopError(f"this stream takes frames of shape {shape}, one or several, not {np.shape(positions)}")
     if not (np.abs(frames) <= MAX_REACH).all():
         raise AesopError(f"a frame holds a position that is not a number within {MAX_REACH:g} m of the origin")
-    return frames
+    return frames.reshape(-1, actors, 22, 3)

@@ -10,7 +10,7 @@ import numpy as np
 
 from aesop.directing.actors import Actors
 from aesop.directing.layout import Layout, lay_out
-from aesop.directing.proposals import Proposal, Proposer
+from aesop.directing.proposals import Proposal, Proposer, with_choices
 from aesop.directing.request import Request
 from aesop.errors import AesopError
 from aesop.generation.cameras import propose
@@ -111,11 +111,6 @@ def draft_all(
         )
         for (actors, request), layout, takes in zip(jobs, layouts, asked, strict=True)
     ]
-
-
-def with_choices(take: Take, proposals: Sequence[Proposal], rigged: bool) -> Take:
-    choices = [each for proposal in proposals for each in proposal.choices(rigged)]
-    return replace(take, phases=tuple(replace(p, choices=c) for p, c in zip(take.phases, choices, strict=True)))
 
 
 def _is_open(take: Take) -> bool:

@@ -72,7 +72,7 @@ def lay_out(request: Request, actors: Actors, reader: Callable[[], PromptReader]
     kept = [kept_shot(keep, actors, request) for keep in request.keep]
     for number, keep in enumerate(request.keep):
         owners[round(keep.start * fps) : round(keep.end * fps)] = ~number
-    continuity = Continuity(actors, request.lens and float(request.lens))
+    continuity = Continuity(actors, request.fixed_lens)
     chains: list[list[TimedPhase]] = []
     noted = set()
     for owner, span in runs(_without_slivers(owners, layout.cuts, fps)):

@@ -148,6 +148,12 @@ class Proposer:
         )
 
 
+def with_choices(take: Take, proposals: Sequence[Proposal], rigged: bool) -> Take:
+    """`take` with what its sampled proposals chose for each phase."""
+    choices = [each for proposal in proposals for each in proposal.choices(rigged)]
+    return replace(take, phases=tuple(replace(p, choices=c) for p, c in zip(take.phases, choices, strict=True)))
+
+
 def _stretches(phases: Sequence[TimedPhase], cued: bool) -> list[list[TimedPhase]]:
     """Phases that the flow plans at once: a whole prompt's if it reads the words, or else a few alike in length."""
     stretches: list[list[TimedPhase]] = []

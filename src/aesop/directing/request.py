@@ -124,6 +124,10 @@ class Request:
         return parse_aspect(self.aspect)
 
     @property
+    def fixed_lens(self) -> float | None:
+        return None if self.lens is None else float(self.lens)
+
+    @property
     def fov_y(self) -> float | None:
         """Of the fixed lens, if there is one."""
         return None if self.lens is None else field_of_view(self.lens, self.sensor, self.ratio)

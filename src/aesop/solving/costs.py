@@ -28,7 +28,7 @@ _HEADROOM_FROM = (0.62, 0.8)  # metres of frame over which the crown comes to ne
 _LEAD_SMOOTHING = 0.8  # seconds
 _WEIGHTS = {
     "clearance": 6000.0, "in view": 1500.0, "whole": 900.0, "eye line": 220.0, "view": 120.0, "foreground": 100.0,
-    "headroom": 60.0, "size": 120.0, "placement": 12.0, "hands": 3.0,
+    "headroom": 60.0, "size": 120.0, "placement": 30.0, "hands": 3.0,
 }  # fmt: skip
 _FEET = [sk.LEFT_FOOT, sk.RIGHT_FOOT, sk.LEFT_ANKLE, sk.RIGHT_ANKLE]
 _HANDS = [sk.LEFT_WRIST, sk.RIGHT_WRIST]
@@ -147,7 +147,7 @@ def _on_screen(scene: Scene, course: Course, goals: Goals) -> Cost:
     low, high = (np.where(on_face[:, 0], np.interp(sizes, _EYE_LINE[0], _EYE_LINE[k]), 0.4 * k - 0.6) for k in (1, 2))
     low = np.where(on_face[:, 0], low, -0.45)
     weight = goals.composed * watched.any(axis=1, keepdims=True) * [_WEIGHTS["placement"], _WEIGHTS["eye line"]]
-    weight[:, 0] *= np.where(right - left < 0.3, 6, 1)
+    weight[:, 0] *= np.where(right - left < 0.3, 3, 1)
     box(middle[:, None], np.stack([left, low], 1)[:, None], np.stack([right, high], 1)[:, None], weight[:, None])
 
     points, least, most, weights = (np.concatenate(each, axis=1) for each in zip(*boxes, strict=True))

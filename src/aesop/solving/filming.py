@@ -54,11 +54,7 @@ def film(take: Take, proposal: Sequence[Camera] = ()) -> Filmed:
 
 
 def _film(take: Take, proposal: Sequence[Camera]) -> Filmed:
-    plans = plan_groups(take)
-    course, goals = planned_course(take, plans, proposal)
-    if (fitted := fitted_to_the_set(take, course, goals)).confinement != take.confinement:
-        take, plans = fitted, plan_groups(fitted)
-        course, goals = planned_course(take, plans, proposal)
+    take, plans, course, goals = planned_to_fit(take, proposal)
     course = around_obstacles(take, out_of_bodies(take, solve(take.scene, course, goals, take.aspect), goals), goals)
     if take.pins:
         course = through_pins(course, take.pins, take.scene.fps, take.aspect, False, np.empty(0))
@@ -80,6 +76,16 @@ def film_raw(take: Take, proposal: Sequence[Camera]) -> Filmed:
     if len(proposal) > 1 or take.pins or take.lead_in or take.lead_out:
         camera = pinned(take, assemble(take, _as_courses(take, proposal))[0]).camera
     return Filmed(camera, _focus(take, camera))
+
+
+def planned_to_fit(take: Take, proposal: Sequence[Camera] = ()) -> tuple[Take, list[PlannedGroup], Course, Goals]:
+    """The take's plans, course and goals; planned a second time, from another place, if the set is in the way."""
+    plans = plan_groups(take)
+    course, goals = planned_course(take, plans, proposal)
+    if (fitted := fitted_to_the_set(take, course, goals)).confinement == take.confinement:
+        return take, plans, course, goals
+    plans = plan_groups(fitted)
+    return fitted, plans, *planned_course(fitted, plans, proposal)
 
 
 def plan_groups(take: Take) -> list[PlannedGroup]:

@@ -17,7 +17,7 @@ from aesop.solving.planning import PlannedGroup
 from aesop.solving.take import TimedPhase
 
 SOLVED = 6  # the channels before the roll
-VIEW_SLACK = np.radians(46)  # within which a view that turns with the actor may lag or lead
+_VIEW_SLACK = np.radians(46)  # within which a view that turns with the actor may lag or lead
 _PAST_THE_SHOULDER = (0.23, 0.55)  # metres by which the line of sight passes the near actor's eyes
 _WITHIN_SIZE = 0.08  # log; the margin inside a stated size's bounds
 _OPEN_SIZE = 0.12  # log; how far an open size may change at little cost
@@ -88,7 +88,7 @@ def goals_for(planned: PlannedGroup) -> Goals:
         np.full(count, leads),
         whole * (first.subject.viewer is None),
         np.tile(_size_bounds(planned), (count, 1)),
-        _view_bounds(planned),
+        view_bounds(group, planned.view),
         *np.zeros((2, count, SOLVED), dtype=bool),
         np.zeros((count, SOLVED), dtype=int),
     )
@@ -111,16 +111,16 @@ def _size_bounds(planned: PlannedGroup) -> list[float]:
     return [min(max(least, -0.1), 0), max(min(most, 0.3), 0)]
 
 
-def _view_bounds(planned: PlannedGroup) -> Array:
-    group = planned.group
+def view_bounds(group: PhaseGroup, view: Array) -> Array:
+    """`Goals.view`, for a bearing that is (T,) radians from what it turns with."""
     if group.turning is None or group.first.subject.viewer is not None:
         return np.zeros((len(group), 3))
     (heading, clear), subject = group.turning, group.first.subject
     if subject.over is None:
-        return np.stack([heading + planned.view - VIEW_SLACK, heading + planned.view + VIEW_SLACK, clear**2], axis=1)
+        return np.stack([heading + view - _VIEW_SLACK, heading + view + _VIEW_SLACK, clear**2], axis=1)
     apart = group.apart(subject)
     turns = np.arcsin(np.minimum(np.outer(group.scale / np.maximum(apart, 1e-3), _PAST_THE_SHOULDER), [0.85, 0.99]))
-    bounds = np.sort(heading[:, None] + np.sign(planned.view[0]) * turns, axis=1)
+    bounds = np.sort(heading[:, None] + np.sign(view[0]) * turns, axis=1)
     return np.column_stack([bounds, np.full(len(group), 0.0 if group.uses(m.ARC) else 6.0)])
 
 

@@ -30,7 +30,8 @@ USUAL_SIZES = {
     "extreme_wide": (14.0, 22.0),
 }
 _WEIGHT_SHIFT = 0.25  # metres from the middle of their path, within which an actor stays in place
-_HELD_BY_WIDTH, _HELD_BY_DISTANCE = 0.42, 0.45  # the shares of each over which a standing camera lets them roam
+# The shares of the frame's width, for each height of frame, and of the distance over which a standing camera lets them roam.
+_HELD_BY_WIDTH, _HELD_BY_DISTANCE = ([1.0, 2.2], [0.22, 0.42]), 0.45
 _STANDS_FOR_AMOUNTS = 1.2  # metres of roaming, up to which a stated dolly or truck is made over fixed ground
 HUG_SMOOTHING = 0.28  # seconds
 _HUGGING, _HUGGED_FROM = 1.25, 0.18  # metres from the subject, and the share of that by which they stray
@@ -192,5 +193,7 @@ def _open_support(group: PhaseGroup) -> Support:
         return "follow"
     if group.states(DOLLY, TRUCK) and reach < _STANDS_FOR_AMOUNTS * min(size, 1):
         return "stand"
-    held = min(_HELD_BY_WIDTH * size * group.take.aspect, _HELD_BY_DISTANCE * size / 2 / choices.half_frame)
+    held = min(
+        np.interp(size, *_HELD_BY_WIDTH) * size * group.take.aspect, _HELD_BY_DISTANCE * size / 2 / choices.half_frame
+    )
     return "follow" if choices.follows or reach > held else "stand"

@@ -50,25 +50,27 @@ def out_of_bodies(take: Take, course: Course, goals: Goals) -> Course:
 
 def fitted_to_the_set(take: Take, course: Course, goals: Goals) -> Take:
     """`take` confined to the side and the distance from which its planned course is mostly clear, if it is not."""
-    if take.scene.set is None or take.pins or goals.viewer.any() or _is_clear(take, course, goals):
+    if take.scene.set is None or take.pins or goals.viewer.any() or not is_obstructed(take, course, goals):
         return take
     route = find_route(take, course, goals)
     return replace(take, confinement=replace(take.confinement, turn=route.turn, nearer=route.nearer))
 
 
-def _is_clear(take: Take, course: Course, goals: Goals) -> bool:
+def is_obstructed(take: Take, course: Course, goals: Goals) -> bool:
+    """Whether the course meets the set, or has its subject hidden in a way that another route could mend."""
+    scene = take.scene
+    if scene.set is None and (len(scene.scales) == 1 or (goals.viewer | goals.foreground).any(axis=1).all()):
+        return False
     position = course.position
-    return hidden_share(take.scene, goals, position).mean() <= TOLERATED and not collisions(take.scene, position).any()
+    return bool(hidden_share(scene, goals, position).mean() > TOLERATED or collisions(scene, position).any())
 
 
 def around_obstacles(take: Take, course: Course, goals: Goals) -> Course:
     """`course` as it is if nothing is in its way; otherwise solved again along a clear route."""
+    if not is_obstructed(take, course, goals):
+        return course
     scene, in_a_set = take.scene, take.scene.set is not None
     beside_an_actor = goals.viewer.any(axis=1) | (goals.foreground.any(axis=1) & (not in_a_set))
-    if not in_a_set and (len(scene.scales) == 1 or beside_an_actor.all()):
-        return course
-    if _is_clear(take, course, goals):
-        return course
     goals.held[beside_an_actor, PLACE[0]] = True
     route = find_route(take, course, goals)
     planned, weight = keeping_size(take, course, route.course), np.zeros(len(course))

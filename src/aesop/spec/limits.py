@@ -32,6 +32,7 @@ _RANGES = {
 _WHOLE_RANGES = {
     "seed": (0, 2**63 - 1),
     "actor_seed": (0, 2**63 - 1),
+    "actors": (1, MOST_ACTORS),
     "takes": (1, MOST_TAKES),
     "a pin's frame": (0, MAX_FRAMES),
 }

@@ -17,9 +17,9 @@ from aesop.directing.coverage.cuts import CutCosts
 from aesop.directing.coverage.faults import GRAVE, cut_faults, shot_faults, sides_at
 from aesop.directing.coverage.sequence import Edit, shot_spans
 from aesop.directing.coverage.wording import Manner, letters, plain_spec, with_flourish, with_view
-from aesop.directing.draft import Draft, with_choices
+from aesop.directing.draft import Draft
 from aesop.directing.layout import Layout, _take, lay_out, timed_phases
-from aesop.directing.proposals import Proposal, Proposer
+from aesop.directing.proposals import Proposal, Proposer, with_choices
 from aesop.directing.request import Request
 from aesop.errors import AesopError
 from aesop.generation.cameras import propose
