@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from aesop.errors import AesopError, DownloadNeeded
+from aesop.errors import AesopError
 
 if TYPE_CHECKING:
     from aesop.directing.request import Keep, Pin
@@ -23,12 +23,10 @@ if TYPE_CHECKING:
     from aesop.spec.beat import Beat
     from aesop.spec.plan import read_plan, write_plan
     from aesop.spec.shot_spec import Framing, Moment, Move, Phase, ShotSpec
-    from aesop.spec.text.files import allow_downloads, text_encoder_is_cached
 
 __all__ = [
     "AesopError",
     "Beat",
-    "DownloadNeeded",
     "Framing",
     "Keep",
     "Model",
@@ -42,7 +40,6 @@ __all__ = [
     "Shot",
     "ShotSpec",
     "Stream",
-    "allow_downloads",
     "example_motion",
     "inspect_actors",
     "inspect_skeletons",
@@ -53,7 +50,6 @@ __all__ = [
     "read_set",
     "read_shot",
     "show_progress",
-    "text_encoder_is_cached",
     "write_contact_sheet",
     "write_plan",
 ]
@@ -74,7 +70,6 @@ _HOMES = {
     "PosedSkeleton": "io.readers.posed_skeleton",
     "Shot": "shot",
     "Stream": "directing.stream",
-    "allow_downloads": "spec.text.files",
     "example_motion": "example",
     "inspect_actors": "io.readers",
     "inspect_skeletons": "io.readers.posed_skeleton",
@@ -84,7 +79,6 @@ _HOMES = {
     "read_set": "io.sets",
     "read_shot": "shot",
     "show_progress": "progress",
-    "text_encoder_is_cached": "spec.text.files",
     "write_contact_sheet": "saving.takes",
     "write_plan": "spec.plan",
 }

@@ -1,4 +1,4 @@
-"""The exceptions that mean "the input is at fault"."""
+"""The one exception that means "the input is at fault"."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,10 +8,6 @@ _TRAIN_EXTRA = {"accelerate", "matplotlib", "onnx", "tensorboardX", "torch", "tr
 
 class AesopError(ValueError):
     """Bad input. The message is one line that names the cause; the command prints it without a traceback."""
-
-
-class DownloadNeeded(AesopError):
-    """The text encoder is not cached, and `allow_downloads(False)` forbids fetching it."""
 
 
 @contextmanager

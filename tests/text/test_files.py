@@ -48,20 +48,15 @@ def hub(tmp_path, monkeypatch):
 
 
 def test_the_pinned_revision_is_downloaded_once_and_says_nothing_of_the_machine(hub):
-    assert not aesop.text_encoder_is_cached()
-    assert files.minilm_file("file").read_bytes() == CONTENT and aesop.text_encoder_is_cached()
+    assert files.minilm_file("file").read_bytes() == CONTENT
     assert all(f"/resolve/{files._REVISION}/file" in request and "torch" not in request for request in hub.requests)
     hub.requests.clear()
     assert files.minilm_file("file").is_file() and not hub.requests
 
 
 @pytest.mark.parametrize("damaged", [b"", CONTENT[:50], CONTENT.upper()], ids=["empty", "cut", "altered"])
-def test_a_damaged_cache_is_mended_but_only_if_downloads_are_allowed(hub, damaged):
+def test_a_damaged_cache_is_mended(hub, damaged):
     files.minilm_file("file").write_bytes(damaged)
-    hub.requests.clear()
-    with aesop.allow_downloads(False), pytest.raises(aesop.DownloadNeeded):
-        files.minilm_file("file")
-    assert not hub.requests and not aesop.text_encoder_is_cached()
     assert files.minilm_file("file").read_bytes() == CONTENT
 
 

@@ -3,13 +3,10 @@
 import hashlib
 import logging
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
-from aesop.errors import AesopError, DownloadNeeded
+from aesop.errors import AesopError
 from aesop.spec.text import MINILM
 
 # The encoder reads inner layers by their node names, which another export may not have.
@@ -18,22 +15,6 @@ _SHA256 = {
     "onnx/model.onnx": "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
     "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 }
-_MAY_DOWNLOAD = ContextVar("downloads", default=True)
-
-
-@contextmanager
-def allow_downloads(allowed: bool = True) -> Iterator[None]:
-    """Within `allow_downloads(False)`, a call that would download the text encoder raises `DownloadNeeded`."""
-    token = _MAY_DOWNLOAD.set(allowed)
-    try:
-        yield
-    finally:
-        _MAY_DOWNLOAD.reset(token)
-
-
-def text_encoder_is_cached() -> bool:
-    """Whether the shipped model's text encoder is whole on this machine, so that nothing needs downloading."""
-    return all(map(_is_whole, _SHA256))
 
 
 def minilm_file(name: str) -> Path:
@@ -48,8 +29,6 @@ def minilm_file(name: str) -> Path:
 
 
 def download(repository: str, name: str, **options: Any) -> Path:
-    if not _MAY_DOWNLOAD.get():
-        raise DownloadNeeded(f"the text encoder {repository} must be downloaded, and downloads are not allowed")
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import constants, hf_hub_download  # slow to import
 
