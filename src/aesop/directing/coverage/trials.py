@@ -18,7 +18,7 @@ from aesop.directing.coverage.faults import GRAVE, cut_faults, shot_faults, side
 from aesop.directing.coverage.sequence import Edit, shot_spans
 from aesop.directing.coverage.wording import Manner, letters, plain_spec, with_flourish, with_view
 from aesop.directing.draft import Draft
-from aesop.directing.layout import Layout, _take, lay_out, timed_phases
+from aesop.directing.layout import Layout, lay_out, take_of, timed_phases
 from aesop.directing.proposals import Proposal, Proposer, with_choices
 from aesop.directing.request import Request
 from aesop.errors import AesopError
@@ -171,7 +171,7 @@ class Trials:
     def _take(self, layout: Layout, number: int, span: slice, beat: Beat, spec: ShotSpec) -> Take:
         layout.beats[number], layout.specs[number] = beat, spec  # type: ignore[index]
         phases = timed_phases(layout, number, span, Continuity(self.actors, None), 1.0)
-        return _take(layout, [phase for phase, _ in phases], self.request, self.actors)
+        return take_of(layout, [phase for phase, _ in phases], self.request, self.actors)
 
     def _trial(
         self, edit: Edit, layout: Layout, number: int, span: slice, setup: int, spec: ShotSpec, before: _Trial | None
