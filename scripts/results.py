@@ -10,7 +10,7 @@ from pathlib import Path
 from aesop.research.evaluation.plots import plot_sweep
 from aesop.research.evaluation.report import FORMAT
 from aesop.research.evaluation.settings import SECTIONS
-from aesop.research.evaluation.summary import makers
+from aesop.research.evaluation.summary import by_maker
 from aesop.research.evaluation.tables import TABLES, Figures, Table, actions_table, directing_table
 from aesop.research.markdown import markdown
 from aesop.storage.atomic import replacing
@@ -40,7 +40,7 @@ def measure(name: str, data: Path, run: Path, described: Path) -> None:
 
 
 def read(name: str) -> dict[str, Figures]:
-    return makers(FORMAT.read(REPORTS / f"{name}.json"))
+    return by_maker(FORMAT.read(REPORTS / f"{name}.json"))
 
 
 def phases() -> dict[str, Figures]:
@@ -48,7 +48,7 @@ def phases() -> dict[str, Figures]:
     rows = {}
     for label, name in (*((label, f"phase-{phase}") for phase, label in PHASES.items()), ("+IPA (shipped)", "shipped")):
         figures = read(name)
-        rows |= {label: figures["Finished"], f"{label}, raw": figures["Raw"]}
+        rows |= {label: figures["Solved"], f"{label}, raw": figures["Raw"]}
     return rows
 
 
@@ -57,15 +57,15 @@ def losses(shipped: dict[str, Figures]) -> str:
     rows = [["", "Shipped", *_RIVALS]]
     for table in TABLES.values():
         for each in table.measures if table is not TABLES["evaluators"] else ():
-            ours, cells = each.of(shipped["Finished"]), []
+            ours, cells = each.of(shipped["Solved"]), []
             for rival in _RIVALS:
                 theirs, shown = each.of(shipped[rival]), each.shown(shipped[rival], spread=False)
                 margin = ours and theirs and each.better * (theirs["value"] - ours["value"])
                 wins = margin and margin > ours.get("spread", 0) + theirs.get("spread", 0)
-                cells.append(shown if wins and shown != each.shown(shipped["Finished"], spread=False) else "")
+                cells.append(shown if wins and shown != each.shown(shipped["Solved"], spread=False) else "")
             if any(cells):
                 label = f"{table.title.split(':')[0].split(',')[0]}: {each.label}"
-                rows.append([label, each.shown(shipped["Finished"], spread=False), *cells])
+                rows.append([label, each.shown(shipped["Solved"], spread=False), *cells])
     return markdown(rows)
 
 
@@ -79,8 +79,8 @@ def tables() -> dict[str, str]:
         "evaluators": TABLES["evaluators"].render({"Test shots": shipped["Ground truth"]}),
         "control": TABLES["control"].render({name: each for name, each in shipped.items() if name != "Follow rig"}),
         "phases": Table("", by_prompt, row_for_each_maker=True).render(by_phase),
-        "actions": actions_table(shipped["Finished"]),
-        "directing": directing_table(read("directing")["Finished"]),
+        "actions": actions_table(shipped["Solved"]),
+        "directing": directing_table(read("directing")["Solved"]),
         "losses": losses(shipped),
     }
 

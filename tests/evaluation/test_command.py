@@ -5,15 +5,18 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
+import aesop
 from aesop.cli import main
 from aesop.errors import AesopError
 from aesop.generation.config import write_config
 from aesop.research.corpus.build import build
 from aesop.research.corpus.dataset import Dataset, write_rows
 from aesop.research.evaluation.evaluators import Evaluators
+from aesop.research.evaluation.report import FORMAT
 from aesop.research.evaluation.settings import SECTIONS
 from aesop.research.evaluation.summary import summarise
 from aesop.research.evaluation.tables import TABLES
@@ -48,17 +51,42 @@ def whole(filmed_walks, tmp_path_factory):
 
 def test_a_whole_report_has_every_section_a_spread_and_a_plot(whole):
     folder, report = whole
-    assert report["finished"].keys() | {"reconstruction"} == set(SECTIONS)
-    assert report["finished"]["given-task"]["ADE (m)"].keys() == {"value", "spread", "n"}
+    assert report["solved"].keys() | {"reconstruction", "two-actors", "real-shots"} == set(SECTIONS)
+    assert report["solved"]["sets"]["collision"]["value"] == 0 and report["solved"]["exact"]["met"]["n"] > 0
+    assert {"rules and solver", "raw, zeroed human latent"} < report.keys()
+    assert report["solved"]["given-task"]["ADE (m)"].keys() == {"value", "spread", "n"}
     assert report["reconstruction"]["human MPJPE (m)"]["value"] < 0.2
-    assert report["finished"]["sweep"]["path length at 1.5 (m)"] != report["finished"]["sweep"]["path length at 1 (m)"]
-    assert report["follow rig"]["prompts"]["move made"]["value"] < report["finished"]["prompts"]["move made"]["value"]
+    assert report["solved"]["sweep"]["path length at 1.5 (m)"] != report["solved"]["sweep"]["path length at 1 (m)"]
+    assert report["follow rig"]["prompts"]["move made"]["value"] < report["solved"]["prompts"]["move made"]["value"]
     assert (folder / "report-sweep.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_two_actors_are_measured_on_a_list_of_pairs(filmed_walks, tmp_path):
+    walk = aesop.example_motion(1.5, 20, 0).positions
+    for name, positions in (("a", walk), ("b", walk * [-1, 1, -1] + [0, 0, 1.5])):
+        np.save(tmp_path / f"{name}.npy", positions)
+    write_rows(tmp_path / "pairs.jsonl", [{"a": "a.npy", "b": "b.npy", "split": "test"}])
+    options = ("--repeats", "1", "--only", "two-actors", "--pairs", str(tmp_path / "pairs.jsonl"))
+    figures = evaluate(filmed_walks.folder, tmp_path / "report.json", *options)["solved"]["two-actors"]
+    assert figures["met: two-shot"]["value"] > 0.8 and figures["collision"]["value"] == 0
+
+
+def test_a_version_1_report_keeps_every_figure_under_todays_names():
+    figures = {"prompts": {"move made": {"value": 0.97, "n": 411}}}
+    stored = {
+        "format": "aesop-report",
+        "version": 1,
+        "note": "",
+        "finished": figures,
+        "nearest shot, finished": figures,
+    }
+    report = FORMAT.content(stored)
+    assert report["solved"] == report["nearest shot, solved"] == figures and "finish of release 0.2" in report["note"]
 
 
 def test_what_needs_more_shots_is_left_out_with_the_reason(whole):
     report = whole[1]
-    assert "FDC" not in report["finished"]["given-task"]
+    assert "FDC" not in report["solved"]["given-task"]
     assert "Left out of given-task: FDC, because it needs 64 shots, and there are only 8." in summarise(report)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import aesop
 from aesop.directing.request import Request
 from aesop.generation.labels import ShotLabels
 from aesop.geometry import measures as m
@@ -11,13 +12,13 @@ from aesop.geometry.arrays import turn_about_y
 from aesop.geometry.body.motion import Motion
 from aesop.geometry.camera import Camera
 from aesop.research.evaluation import tasks
+from aesop.research.evaluation.ablations import by_rules, without_latent
 from aesop.research.evaluation.baselines import NearestShot, follow_rig
-from aesop.research.evaluation.cases import Case, parse_brief
+from aesop.research.evaluation.cases import Case, parse_labels
 from aesop.research.evaluation.evaluators import Evaluators
-from aesop.research.evaluation.obedience import stage_of
+from aesop.research.evaluation.observed import judge_prompt, track_of
 from aesop.research.evaluation.references import draw_references
 from aesop.research.evaluation.tally import Tally, pooled
-from aesop.research.judge import judge
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +60,7 @@ def test_a_known_offset_and_turn_are_measured(references):
     assert [found[name] for name in ("ADE (m)", "FDE (m)", "rotation error (°)")] == pytest.approx([0.5, 0.5, 10])
 
 
-def test_turning_the_whole_scene_changes_only_the_distances(references):
+def test_turning_the_whole_scene_changes_only_what_is_in_world_axes(references):
     def turned(shot):
         yaw, pitch, roll = shot.camera.angles
         camera = Camera.from_angles(turn_about_y(shot.camera.position, 2), yaw + 2, pitch, roll, shot.camera.fov_y)
@@ -68,6 +69,9 @@ def test_turning_the_whole_scene_changes_only_the_distances(references):
     found = scores([turned(each.shot) for each in references], references)
     assert found["ADE (m)"] > 1
     assert [found[name] for name in ("rotation error (°)", "r-FPD", "caption F1")] == pytest.approx([0, 0, 1])
+    tally = Tally()
+    tasks.score_cameras(tally, [turned(each.shot) for each in references], references, None, in_world=True)
+    assert np.mean(tally.values["rotation error (°)"]) == pytest.approx(np.degrees(2))
 
 
 def test_standing_still_is_the_wrong_direction(references):
@@ -85,9 +89,9 @@ def test_stored_tags_take_the_place_of_measured_ones(references):
     ["size=close", "size=wide view=side", "carry=track view=back", "angle=high placement=left", "target=feet"],
 )
 def test_the_follow_rig_is_set_up_as_asked(references, key):
-    brief, actor = parse_brief(key), max((each.shot.actor for each in references), key=len)
-    shot = follow_rig(Case(actor, Request("anything"), brief))
-    assert all(judge(shot.camera, stage_of(shot), shot.aspect, brief).values())
+    labels, actor = parse_labels(key), max((each.shot.actor for each in references), key=len)
+    shot = follow_rig(Case(actor, Request("anything"), labels))
+    assert all(judge_prompt(shot.camera, track_of(shot), shot.aspect, labels).values())
     assert m.out_share(shot.camera, actor.positions, shot.aspect) == 0
 
 
@@ -96,5 +100,13 @@ def test_replaying_a_training_caption_on_its_own_actor_gives_its_shot_back(filme
     references = [r for r in references if len(r.shot.actor) >= 50 and len(r.setup.caption) > 40]
     assert references
     for case, reference in zip(tasks.task_cases(references, random.Random(0)), references, strict=True):
-        replayed = nearest(replace(case, brief=ShotLabels()), finished=False)
+        replayed = nearest(replace(case, labels=ShotLabels()))
         assert np.abs(replayed.camera.position - reference.shot.camera.position).max() < 0.03
+
+
+def test_the_ablations_take_away_what_they_say(references):
+    model, actor = aesop.load(), max((each.shot.actor for each in references), key=len)
+    cases = [Case(actor, Request("pan left", seed=seed)) for seed in (0, 1)]
+    assert by_rules(model, cases[0]).camera.fov_y == pytest.approx(by_rules(model, cases[1]).camera.fov_y)
+    seeing, blind = model.camera(actor, "pan left", raw=True), without_latent(model, cases[0])
+    assert blind.request["raw"] and np.abs(seeing.camera.position - blind.camera.position).max() > 1e-4

@@ -21,13 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--shots", type=_count, metavar="N", help=f"of the split's own shots, or all ({USUAL_SHOTS} at most)")
     add("--repeats", type=int, default=Settings.repeats, metavar="N", help="sampling seeds (%(default)s)")
     add("--described", type=Path, metavar="JSONL", help="labelled descriptions; its test rows are used")
+    add("--real-shots", type=Path, metavar="FOLDER", help="the folder that holds described-shots.jsonl.gz")
+    add("--pairs", type=Path, metavar="JSONL", help="a list of two-person takes, for the two-actors section")
     add("--phase", metavar="NAME", help="the camera flow as it stood after base, dpa, matched or ipa")
     add("--only", nargs="+", choices=SECTIONS, default=SECTIONS, metavar="SECTION", help="some of: %(choices)s")
-    add(
-        "--baselines",
-        action="store_true",
-        help="also score a follow rig and the training shot with the nearest caption",
-    )
+    add("--baselines", action="store_true", help="also score simpler methods, and the model without some of its parts")
     add(
         "--workers",
         type=int,
@@ -49,18 +47,18 @@ def run(args: argparse.Namespace) -> None:
     from aesop.research.corpus.dataset import files_of
 
     plot = args.output.parent / f"{args.output.stem}-sweep.png"
-    check_outputs(args, [args.output, plot], [*files_of(args.data), *filter(None, [args.described])])
+    check_outputs(args, [args.output, plot], [*files_of(args.data), *filter(None, [args.described, args.pairs])])
 
     from aesop.research.evaluation.plots import plot_sweep
     from aesop.research.evaluation.report import evaluate
     from aesop.research.evaluation.summary import summarise
 
     chosen = (args.split, tuple(args.only), args.repeats, args.shots, args.described, args.baselines)
-    report = evaluate(Settings(args.data, args.model, args.phase, *chosen), args.workers)
+    report = evaluate(Settings(args.data, args.model, args.phase, *chosen, args.pairs, args.real_shots), args.workers)
     with replacing(args.output) as scratch:
         scratch.write_text(json.dumps(report, indent=1, ensure_ascii=False, allow_nan=False) + "\n", encoding="utf-8")
     print(summarise(report))
-    if sweep := report["finished"].get("sweep"):
+    if sweep := report["solved"].get("sweep"):
         plot_sweep({report["model"]: sweep}, plot)
         print(f"\nThe intensity sweep is plotted in {plot}.")
 

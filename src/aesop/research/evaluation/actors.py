@@ -11,8 +11,8 @@ from aesop.geometry.body.actions import foot_slide, performed, support_slide
 from aesop.geometry.body.motion import FPS, Motion
 from aesop.research.corpus.dataset import Dataset
 from aesop.research.evaluation.cases import PROMPTS, Case, Motions, prompts
-from aesop.research.evaluation.crew import Crew
-from aesop.research.evaluation.obedience import stage_of
+from aesop.research.evaluation.makers import Makers
+from aesop.research.evaluation.observed import track_of
 from aesop.research.judge import judge
 
 _SECONDS = (4, 6, 8)
@@ -20,26 +20,26 @@ _SLIDES = ("foot slide over real", "supporting foot's slide over real")
 _MOST_REAL = 300  # motions whose slide is measured
 
 
-def score_joint(crew: Crew, motions: Motions, rng: random.Random, real_slides: dict[str, Array]) -> None:
+def score_joint(makers: Makers, motions: Motions, rng: random.Random, real_slides: dict[str, Array]) -> None:
     asked = motions.some([(action, text) for action, texts in PROMPTS["actions"].items() for text in texts] * 2, rng)
     cameras = rng.choices(prompts("moves") + prompts("vocabulary"), k=len(asked))
     seeds = [rng.getrandbits(32) for _ in asked]
-    actors = crew.model.perform([text for _, text in asked], rng.choices(_SECONDS, k=len(asked)), seeds)
+    actors = makers.model.perform([text for _, text in asked], rng.choices(_SECONDS, k=len(asked)), seeds)
     cases = [
-        Case(actor, Request(prompt, seed=seed), brief)
-        for actor, (prompt, brief), seed in zip(actors, cameras, seeds, strict=True)
+        Case(actor, Request(prompt, seed=seed), labels)
+        for actor, (prompt, labels), seed in zip(actors, cameras, seeds, strict=True)
     ]
     shown, slides = [], defaultdict(list)
     for actor, (action, _) in zip(actors, asked, strict=True):
         shown.append(action in performed(actor))
         slides[action].append(_slides(actor))
-    for tally, shots in crew.film(cases):
-        for (action, _), done, (_, brief), shot in zip(asked, shown, cameras, shots, strict=True):
+    for tally, shots in makers.film(cases):
+        for (action, _), done, (_, labels), shot in zip(asked, shown, cameras, shots, strict=True):
             tally.add("action performed", done)
             tally.add(f"action performed: {action}", done)
-            tally.add_quality(shot, brief, "running" if action == "run" else "other")
-            if any(brief.parts):
-                tally.add("move made", judge(shot.camera, stage_of(shot), shot.aspect, brief)["move"])
+            tally.add_quality(shot, labels, "running" if action == "run" else "other")
+            if any(labels.parts):
+                tally.add("move made", judge(shot.camera, track_of(shot), shot.aspect, labels)["move"])
         for action in slides.keys() & real_slides.keys():
             for name, made, real in zip(_SLIDES, np.mean(slides[action], axis=0), real_slides[action], strict=True):
                 if real > 0:

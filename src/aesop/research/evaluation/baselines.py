@@ -23,7 +23,7 @@ from aesop.shot import Shot
 FOLLOW_RIG, NEAREST, RETAKE = "follow rig", "nearest shot", "retake"
 
 # For each size: metres of frame height, and the level aimed at, from the pelvis (0.5) to the head (1).
-_SIZES = {"extreme_close": (0.45, 1), "close": (0.7, 1), "medium": (1.3, 0.8), "full": (2.5, 0.55), "wide": (5, 0.55)}
+_SIZES = {"extreme_close": (0.28, 1), "close": (0.5, 1), "medium": (1.1, 0.8), "full": (2.5, 0.55), "wide": (5, 0.55)}
 _VIEWS = {"front": 0, "side": 90, "back": 180, "three_quarter": 40, OPEN: 30}  # degrees off the front
 _ELEVATIONS = {"low": -15, "high": 33, "overhead": 72}  # degrees
 _PLACEMENTS = {"left": 1 / 3, "right": -1 / 3}  # half frames by which the aim leaves the actor
@@ -39,14 +39,14 @@ def follow_rig(case: Case) -> Shot:
 
     Its user sets the size, view, angle, placement and target that the prompt asks for. It has no move of its own.
     """
-    brief, track = case.brief, ActorTrack(case.motion.positions)
-    usual = {OPEN: "full", "hands": "medium"}.get(brief.target, "close")
-    size, level = _SIZES[usual if brief.size == OPEN else brief.size]
-    shift = _PLACEMENTS.get(brief.placement, 0) * size * case.request.ratio / 2
-    traits = Traits(True, True, _TARGET_LEVELS.get(brief.target, level), brief.target == "hands", shift)
-    distance, elevation = size / 2 / _HALF_FRAME, math.radians(_ELEVATIONS.get(brief.angle, 3))
+    labels, track = case.labels, ActorTrack(case.motion.positions)
+    usual = {OPEN: "full", "hands": "medium"}.get(labels.target, "close")
+    size, level = _SIZES[usual if labels.size == OPEN else labels.size]
+    shift = _PLACEMENTS.get(labels.placement, 0) * size * case.request.ratio / 2
+    traits = Traits(True, True, _TARGET_LEVELS.get(labels.target, level), labels.target == "hands", shift)
+    distance, elevation = size / 2 / _HALF_FRAME, math.radians(_ELEVATIONS.get(labels.angle, 3))
     height = max(distance * math.sin(elevation), _LOWEST - track.subject(traits.level, traits.hands)[:, 1].mean())
-    around, roll = _front(brief, track) + math.radians(_VIEWS[brief.view]), _DUTCH * (brief.angle == "dutch")
+    around, roll = _front(labels, track) + math.radians(_VIEWS[labels.view]), _DUTCH * (labels.angle == "dutch")
     pose = [around, math.log(distance * math.cos(elevation)), height, 0, 0, roll, -math.log(_HALF_FRAME)]
     return _shot(Rig.steady(np.tile(pose, (len(track), 1)), traits), track, case)
 
@@ -67,7 +67,7 @@ class NearestShot:
 
     def __call__(self, case: Case) -> Shot:
         (rig, setup), track, request = (
-            self._nearest(case.request.prompt),
+            self._nearest(case.request.beats[0].words),
             ActorTrack(case.motion.positions),
             case.request,
         )
@@ -84,15 +84,15 @@ class NearestShot:
 
 
 def retake(case: Case, shakes: Shakes) -> Shot:
-    """The operator's own second shot of the true brief. It shows how much a caption leaves to chance."""
+    """The operator's own second shot of the true labels. It shows how much a caption leaves to chance."""
     track, request = ActorTrack(case.motion.positions), case.request
-    rig = operate(case.brief, track, request.ratio, Take(len(track)), shakes, random.Random(request.seed))
+    rig = operate(case.labels, track, request.ratio, Take(len(track)), shakes, random.Random(request.seed))
     return _shot(rig, track, case)
 
 
-def _front(brief: ShotLabels, track: ActorTrack) -> float:
+def _front(labels: ShotLabels, track: ActorTrack) -> float:
     """The azimuth of a front view: along the path for a tracking shot, and otherwise where the actor faces."""
-    return 0.0 if brief.carry == "track" else azimuth(track.mean_facing).item() - track.heading
+    return 0.0 if labels.carry == "track" else azimuth(track.mean_facing).item() - track.heading
 
 
 def _shot(rig: Rig, track: ActorTrack, case: Case) -> Shot:

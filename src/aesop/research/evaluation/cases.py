@@ -32,14 +32,14 @@ class NoCasesError(AesopError):
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """One shot to make. `brief` is what the prompt means; the model never sees it."""
+    """One shot to make. `labels` is what the prompt means; the model never sees it."""
 
     motion: Motion
     request: Request
-    brief: ShotLabels = field(default_factory=ShotLabels)
+    labels: ShotLabels = field(default_factory=ShotLabels)
 
 
-def parse_brief(key: str) -> ShotLabels:
+def parse_labels(key: str) -> ShotLabels:
     """A key of the prompt file, such as "dolly_in+pan_left,zoom_in size=wide"."""
     facets = dict(word.split("=") for word in key.split() if "=" in word)
     moves = [word for word in key.split() if "=" not in word]
@@ -47,12 +47,12 @@ def parse_brief(key: str) -> ShotLabels:
 
 
 def prompts(section: str) -> list[tuple[str, ShotLabels]]:
-    return [(text, parse_brief(key)) for key, texts in PROMPTS[section].items() for text in texts]
+    return [(text, parse_labels(key)) for key, texts in PROMPTS[section].items() for text in texts]
 
 
 def translations() -> list[tuple[str, ShotLabels]]:
     """The single moves in which the camera travels."""
-    return [(text, brief) for text, brief in prompts("moves") if brief.uses("dolly", "truck", "pedestal", "arc")]
+    return [(text, labels) for text, labels in prompts("moves") if labels.uses("dolly", "truck", "pedestal", "arc")]
 
 
 class Motions:
@@ -91,9 +91,9 @@ class Motions:
         count = math.ceil(len(cases) * sum(map(len, self.groups.values())) / _MOTIONS_FOR_EVERY_CASE)
         return list(cases) if count >= len(cases) else rng.sample(cases, count)
 
-    def draw(self, rng: random.Random, brief: ShotLabels | None = None) -> tuple[str, Motion]:
+    def draw(self, rng: random.Random, labels: ShotLabels | None = None) -> tuple[str, Motion]:
         """A group and one of its motions. A tracking shot gets an actor who goes somewhere."""
-        if brief and brief.carry == "track" and self.going_somewhere:
+        if labels and labels.carry == "track" and self.going_somewhere:
             return rng.choice(self.going_somewhere)
         group = rng.choices(list(self.groups), [1 if name == "running" else 2 for name in self.groups])[0]
         return group, rng.choice(self.groups[group])

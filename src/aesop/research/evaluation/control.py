@@ -11,19 +11,20 @@ from aesop.generation.labels import AXES, ShotLabels
 from aesop.geometry import measures as m
 from aesop.geometry.arrays import Array
 from aesop.research.evaluation.cases import PROMPTS, Case, Motions, translations
-from aesop.research.evaluation.crew import Crew
-from aesop.research.evaluation.obedience import stage_of
+from aesop.research.evaluation.makers import Makers
+from aesop.research.evaluation.observed import track_of
+from aesop.research.evaluation.references import Reference
 from aesop.research.evaluation.settings import SWEEP
 from aesop.research.tags import ACTIVE
 from aesop.shot import Shot
 
 _DEFAULT = 5  # the place of intensity 1 in the sweep
 _EASING = 0.1  # the share at each end of a shot in which a move may be at rest
-_MOVING = 0.2  # metres of path
+_MOVING = 0.2  # metres
 _ROUNDING = 1e-6  # metres
 
 
-def score_direction(crew: Crew, motions: Motions, rng: random.Random) -> None:
+def score_direction(makers: Makers, motions: Motions, rng: random.Random) -> None:
     """Trucks and dollies, each with its reverse on the same motion and seed. Standing still is wrong."""
     cases, asked = [], []
     for axis, name in ((m.DOLLY, "dolly"), (m.TRUCK, "truck")):
@@ -31,19 +32,19 @@ def score_direction(crew: Crew, motions: Motions, rng: random.Random) -> None:
             motion, seed = motions.draw(rng)[1], rng.getrandbits(32)
             cases += [Case(motion, Request(text, seed=seed)) for text in texts]
             asked += [(axis, -1), (axis, 1)]
-    for tally, shots in crew.film(cases):
+    for tally, shots in makers.film(cases):
         for shot, (axis, sign) in zip(shots, asked, strict=True):
-            track, ends = stage_of(shot), round(_EASING * len(shot.camera))
+            track, ends = track_of(shot), round(_EASING * len(shot.camera))
             steps = sign * m.net_moves(shot.camera, track, m.follows(shot.camera, track), len(track) - 1)[:, axis]
             tally.add("direction accuracy, frames", np.mean(steps[ends:-ends] * shot.fps > ACTIVE))
             tally.add("direction accuracy, shots", steps.sum() >= m.LEAST[axis])
 
 
-def score_intensity(crew: Crew, motions: Motions, rng: random.Random) -> None:
+def score_intensity(makers: Makers, motions: Motions, rng: random.Random) -> None:
     """The dial on test prompts that ask for a translation, by the path of the move alone."""
     moving = [text for text, _ in translations()]
     for text in motions.some(rng.choices(moving, k=20), rng):
-        for tally, shots in crew.film(_swept(Case(motions.draw(rng)[1], Request(text, seed=rng.getrandbits(32))))):
+        for tally, shots in makers.film(_swept(Case(motions.draw(rng)[1], Request(text, seed=rng.getrandbits(32))))):
             paths = _move_lengths(shots)
             tally.add("path never falls", _never_falls(paths))
             for a, path in zip(SWEEP[::_DEFAULT], paths[::_DEFAULT], strict=True):
@@ -52,15 +53,15 @@ def score_intensity(crew: Crew, motions: Motions, rng: random.Random) -> None:
                     tally.add(f"median dial error at {a:g}", abs(path / max(paths[_DEFAULT], _ROUNDING) - a))
     for intensity in motions.some((0, 0.5, 1.5, 2) * 3, rng):
         locked, seed = rng.choice(PROMPTS["vocabulary"]["carry=locked"]), rng.getrandbits(32)
-        text, brief = (
+        text, labels = (
             f"{rng.choice(PROMPTS['vocabulary']['carry=track view=side'])}, {rng.choice(moving)}",
             ShotLabels(carry="track", view="side"),
         )
         cases = [
             Case(motions.draw(rng)[1], Request(locked, intensity, seed), ShotLabels(carry="locked")),
-            Case(motions.draw(rng, brief)[1], Request(text, intensity, seed), brief),
+            Case(motions.draw(rng, labels)[1], Request(text, intensity, seed), labels),
         ]
-        for tally, (static, tracking) in crew.film(cases):
+        for tally, (static, tracking) in makers.film(cases):
             tally.add("static stays still", m.is_still(static.camera))
             tally.add(
                 "out, tracking at any intensity",
@@ -68,21 +69,26 @@ def score_intensity(crew: Crew, motions: Motions, rng: random.Random) -> None:
             )
 
 
-def score_sweep(crew: Crew, cases: Sequence[Case]) -> None:
+def score_sweep(makers: Makers, cases: Sequence[Case], references: Sequence[Reference]) -> None:
     """The paper's sweep: the whole camera's travel, follow included, whatever the caption asks for."""
-    for case in cases:
-        for tally, shots in crew.film(_swept(case)):
+    for case, reference in zip(cases, references, strict=True):
+        subsets = ["", *[", moving references"] * (_displacement(reference.shot) >= _MOVING)]
+        for tally, shots in makers.film(_swept(case)):
             paths = np.array([m.path_length(shot.camera.position) for shot in shots])
-            moves = _move_lengths(shots)
-            for a, shot, path, move in zip(SWEEP, shots, paths, moves, strict=True):
+            nets, moves = np.array(list(map(_displacement, shots))), _move_lengths(shots)
+            for a, net, path, move in zip(SWEEP, nets, paths, moves, strict=True):
                 tally.add(f"path length at {a:g} (m)", path)
-                tally.add(f"net displacement at {a:g} (m)", m.path_length(shot.camera.position[[0, -1]]))
+                tally.add(f"net displacement at {a:g} (m)", net)
                 tally.add(f"path of the move at {a:g} (m)", move)
-            tally.add("path never falls", _never_falls(paths))
-            if paths[_DEFAULT] >= _MOVING:
-                tally.add("path never falls, moving cameras", _never_falls(paths))
+            for subset in subsets:
+                tally.add(f"path never falls{subset}", _never_falls(paths))
+                tally.add(f"net displacement never falls{subset}", _never_falls(nets))
             if moves[_DEFAULT] >= _MOVING:
                 tally.add("path of the move never falls", _never_falls(moves))
+
+
+def _displacement(shot: Shot) -> float:
+    return m.path_length(shot.camera.position[[0, -1]])
 
 
 def _swept(case: Case) -> list[Case]:
@@ -91,7 +97,7 @@ def _swept(case: Case) -> list[Case]:
 
 def _move_lengths(shots: Sequence[Shot]) -> Array:
     """Metres of path without the follow, for shots of one actor."""
-    track = stage_of(shots[0])
+    track = track_of(shots[0])
     return np.array([m.path_length(m.move_path(s.camera, track, m.follows(s.camera, track))) for s in shots])
 
 

@@ -19,8 +19,8 @@ from aesop.geometry.lens import focal_length_mm
 from aesop.geometry.rotations import matrix_to_xyzw
 from aesop.model import Model
 from aesop.research.evaluation.cases import Motions, prompts, translations
+from aesop.research.evaluation.observed import judge_prompt
 from aesop.research.evaluation.tally import Tally
-from aesop.research.judge import judge
 from aesop.shot import Shot
 from aesop.spec.beat import Beat
 
@@ -37,13 +37,12 @@ Prompt = tuple[str, ShotLabels]
 
 
 def score_directing(tally: Tally, model: Model, motions: Motions, repeats: int) -> None:
-    trial = _Trial(tally, model, motions, repeats)
-    for score in (trial.long_takes, trial.beats, trial.dial, trial.pins, trial.kept, trial.lenses, trial.streams):
+    each = _Features(tally, model, motions, repeats)
+    for score in (each.long_takes, each.beats, each.dial, each.pins, each.kept, each.lenses, each.streams, each.takes):
         score()
-    trial.takes()
 
 
-class _Trial:
+class _Features:
     def __init__(self, tally: Tally, model: Model, motions: Motions, repeats: int) -> None:
         self.tally, self.model, self.motions, self.repeats = tally, model, motions, repeats
         self.rng = random.Random(0)
@@ -52,18 +51,18 @@ class _Trial:
 
     def long_takes(self) -> None:
         motion = self._medley(len(self.motions.some(range(_LONG_TAKE), self.rng)))
-        for text, brief in self._draw(self.moves, 3):
+        for text, labels in self._draw(self.moves, 3):
             shot = self.model.camera(motion, text, seed=self._seed())
             self._add_quality("long take", shot.camera, motion)
-            self.tally.add("long take: move made", _verdicts(shot.camera, motion, slice(None), brief)["move"])
+            self.tally.add("long take: move made", _verdicts(shot.camera, motion, slice(None), labels)["move"])
 
     def beats(self) -> None:
         for name, pool in (("beats of moves", self.moves), ("beats of any kind", self.moves + self.vocabulary)):
             plans = [self._plan(self.rng.choices(pool, k=self.rng.randint(2, 4))) for _ in self._draw(pool, 14)]
-            for (motion, beats, briefs), shot in zip(plans, self._shots([plan[:2] for plan in plans]), strict=True):
+            for (motion, beats, meanings), shot in zip(plans, self._shots([plan[:2] for plan in plans]), strict=True):
                 spans = _spans(beats)
-                for span, brief in zip(spans, briefs, strict=True):
-                    verdicts = _verdicts(shot.camera, motion, span, brief)
+                for span, labels in zip(spans, meanings, strict=True):
+                    verdicts = _verdicts(shot.camera, motion, span, labels)
                     if pool is self.moves:
                         self.tally.add(f"{name}: unasked move", not verdicts["no_unasked"])
                     verdicts.pop("no_unasked", None)
@@ -72,7 +71,7 @@ class _Trial:
 
     def dial(self) -> None:
         for _ in self._draw(self.moves, 8):
-            motion, beats, _briefs = self._plan(self.rng.choices(self.travelling, k=3))
+            motion, beats, _meanings = self._plan(self.rng.choices(self.travelling, k=3))
             turned, seed = self.rng.randrange(len(beats)), self._seed()
             plans = [[replace(b, intensity=a) if n == turned else b for n, b in enumerate(beats)] for a in (0.6, 1.4)]
             weak, strong = (_travels(shot, beats) for shot in self._shots([(motion, plan) for plan in plans], seed))
@@ -98,23 +97,23 @@ class _Trial:
             self._add_quality("pins", camera, motion)
 
     def kept(self) -> None:
-        for text, brief in self._draw(self.moves, 16):
+        for text, labels in self._draw(self.moves, 16):
             motion, (first, _), _ = self._plan(self.rng.choices(self.moves, k=2))
             shot, edge = self.model.camera(motion, first.prompt, seed=self._seed()), round(first.seconds * FPS)
             held, free = self.rng.sample([slice(0, edge), slice(edge, len(motion))], 2)
             keep = [Keep(shot, held.start / FPS, held.stop / FPS)]
             camera = self.model.camera(motion, text, keep=keep, seed=self._seed()).camera
             self.tally.add("kept part: unchanged", (camera.position[held] == shot.camera.position[held]).all())
-            self.tally.add("kept part: the rest makes its move", _verdicts(camera, motion, free, brief)["move"])
+            self.tally.add("kept part: the rest makes its move", _verdicts(camera, motion, free, labels)["move"])
             self._add_quality("kept part", camera, motion, [edge])
 
     def lenses(self) -> None:
-        for text, brief in self._draw([each for each in self.moves if not each[1].uses("zoom")], 8):
+        for text, labels in self._draw([each for each in self.moves if not each[1].uses("zoom")], 8):
             motion, lens = self.motions.draw(self.rng)[1], self.rng.choice(_LENSES)
             shot = self.model.camera(motion, text, lens=lens, seed=self._seed())
             focal = focal_length_mm(shot.camera.fov_y, Request.sensor, shot.aspect)
             self.tally.add("fixed lens: held", np.abs(focal - lens).max() < 1e-9)
-            self.tally.add("fixed lens: move made", _verdicts(shot.camera, motion, slice(None), brief)["move"])
+            self.tally.add("fixed lens: move made", _verdicts(shot.camera, motion, slice(None), labels)["move"])
             self._add_quality("fixed lens", shot.camera, motion)
 
     def streams(self) -> None:
@@ -130,9 +129,9 @@ class _Trial:
                     cameras.append(stream.push(motion.positions[stream.delay + number * frames :][:frames]))
                 camera = Camera.joined([*cameras, stream.close()])
                 self._add_quality(name, camera, motion, [frames, 2 * frames])
-                for number, (_, brief) in enumerate(asked if pool is self.moves else ()):
+                for number, (_, labels) in enumerate(asked if pool is self.moves else ()):
                     span = slice(number * frames, (number + 1) * frames)
-                    self.tally.add(f"{name}: move made", _verdicts(camera, motion, span, brief)["move"])
+                    self.tally.add(f"{name}: move made", _verdicts(camera, motion, span, labels)["move"])
 
     def takes(self) -> None:
         for text, _ in self._draw(self.moves, 3):
@@ -153,7 +152,7 @@ class _Trial:
 
     def _plan(self, asked: list[Prompt]) -> tuple[Motion, list[Beat], list[ShotLabels]]:
         beats = [Beat(text, round(self.rng.uniform(*_BEAT_SECONDS) * FPS) / FPS) for text, _ in asked]
-        return self._medley(sum(beat.seconds for beat in beats)), beats, [brief for _, brief in asked]
+        return self._medley(sum(beat.seconds for beat in beats)), beats, [labels for _, labels in asked]
 
     def _shots(self, plans: Sequence[tuple[Motion, list[Beat]]], seed: int | None = None) -> list[Shot]:
         jobs = [(motion, Request(beats, seed=self._seed() if seed is None else seed)) for motion, beats in plans]
@@ -176,10 +175,10 @@ class _Trial:
         return self.rng.getrandbits(32)
 
 
-def _verdicts(camera: Camera, motion: Motion, span: slice, brief: ShotLabels) -> dict[str, bool]:
+def _verdicts(camera: Camera, motion: Motion, span: slice, labels: ShotLabels) -> dict[str, bool]:
     track = ActorTrack(motion.positions[span])
     track.path = ActorTrack(motion.positions).path[span]  # the follow runs on through the take, and is smoothed over it
-    return judge(camera[span], track, _ASPECT, brief)
+    return judge_prompt(camera[span], track, _ASPECT, labels)
 
 
 def _spans(beats: list[Beat]) -> list[slice]:

@@ -15,7 +15,7 @@ from aesop.errors import AesopError
 from aesop.geometry.arrays import Array
 from aesop.progress import with_progress
 from aesop.research.corpus.dataset import Dataset
-from aesop.research.evaluation.digests import BINS, camera_digest, joined_texts, motion_digest, text_digest
+from aesop.research.evaluation.evaluator_inputs import BINS, camera_input, joined_texts, motion_input, text_input
 from aesop.research.evaluation.references import whole_shots
 from aesop.research.networks.evaluator import Evaluator, contrastive_loss
 from aesop.research.training.loop import fit
@@ -29,7 +29,7 @@ _MOST_STEPS, _EPOCHS, _BATCH = 1500, 16, 192
 _FEWEST_BATCHES = 4  # in an epoch
 _AT_ONCE = 2048  # texts embedded
 
-# A digest of a camera or motion, and the captions that are true of it.
+# What an evaluator sees of a camera or motion, and the captions that are true of it.
 Example = tuple[Array, Sequence[str]]
 
 
@@ -46,12 +46,12 @@ class Embedder:
 
     @torch.inference_mode()
     def texts(self, texts: Sequence[str]) -> Array:
-        batches = (list(map(text_digest, texts[at : at + _AT_ONCE])) for at in range(0, len(texts), _AT_ONCE))
+        batches = (list(map(text_input, texts[at : at + _AT_ONCE])) for at in range(0, len(texts), _AT_ONCE))
         return torch.cat([_embed_texts(self.network, batch) for batch in batches]).double().numpy()
 
     @torch.inference_mode()
-    def series(self, digests: Sequence[Array]) -> Array:
-        return self.network.embed_series(torch.from_numpy(np.array(digests))).double().numpy()
+    def series(self, inputs: Sequence[Array]) -> Array:
+        return self.network.embed_series(torch.from_numpy(np.array(inputs))).double().numpy()
 
 
 class Evaluators:
@@ -93,19 +93,19 @@ class Evaluators:
     def _camera_example(self, index: int) -> Example:
         setup = self.data.shots[index]
         positions = self.data.track(setup.window).positions
-        return camera_digest(self.data.camera(index), positions, setup.aspect), [setup.caption]
+        return camera_input(self.data.camera(index), positions, setup.aspect), [setup.caption]
 
     def _motion_example(self, index: int) -> Example:
         action = self.data.actions[index]
-        return motion_digest(self.data.track(action.window).positions), action.captions
+        return motion_input(self.data.track(action.window).positions), action.captions
 
 
 def _train(name: str, indices: list[int], example: Callable[[int], Example], path: Path) -> None:
     chosen = np.sort(np.random.default_rng(0).permutation(indices)[:_MOST_EXAMPLES]).tolist()
-    digests, captions = zip(*(example(index) for index in with_progress(f"{name} examples", chosen)), strict=True)
-    series = torch.from_numpy(np.array(digests))
+    inputs, captions = zip(*(example(index) for index in with_progress(f"{name} examples", chosen)), strict=True)
+    series = torch.from_numpy(np.array(inputs))
     numbers = {text: number for number, text in enumerate(dict.fromkeys(text for each in captions for text in each))}
-    texts = list(map(text_digest, numbers))
+    texts = list(map(text_input, numbers))
     torch.manual_seed(0)
     network = Evaluator(*series.shape[1:])
     network.mean.copy_(series.mean(dim=(0, 1)))
@@ -134,5 +134,5 @@ def _train(name: str, indices: list[int], example: Callable[[int], Example], pat
     checkpoint.unlink(missing_ok=True)
 
 
-def _embed_texts(network: Evaluator, digests: Sequence[Array]) -> Tensor:
-    return network.embed_texts(*(torch.from_numpy(each).to(network.mean.device) for each in joined_texts(digests)))
+def _embed_texts(network: Evaluator, inputs: Sequence[Array]) -> Tensor:
+    return network.embed_texts(*(torch.from_numpy(each).to(network.mean.device) for each in joined_texts(inputs)))

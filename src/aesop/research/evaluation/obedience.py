@@ -8,12 +8,11 @@ import numpy as np
 from aesop.directing.request import Request
 from aesop.generation.labels import AXES, ShotLabels
 from aesop.geometry import measures as m
-from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import azimuth
-from aesop.research.evaluation.cases import PROMPTS, Case, Motions, parse_brief, prompts
-from aesop.research.evaluation.crew import Crew
+from aesop.research.evaluation.cases import PROMPTS, Case, Motions, parse_labels, prompts
+from aesop.research.evaluation.makers import Makers
+from aesop.research.evaluation.observed import judge_prompt, track_of
 from aesop.research.evaluation.tally import Tally
-from aesop.research.judge import judge
 from aesop.shot import Shot
 
 _ASPECTS = (16 / 9, 16 / 9, 16 / 9, 2.39, 1.0, 9 / 16)
@@ -22,32 +21,28 @@ _STILL = 1e-6  # metres or radians; less is rounding error
 _SPREAD_SEEDS, _WIDE_SPREAD = 8, 60  # degrees
 
 
-def stage_of(shot: Shot) -> ActorTrack:
-    return ActorTrack(shot.actor.positions, shot.fps)
-
-
-def score_prompts(crew: Crew, motions: Motions, rng: random.Random) -> None:
-    cases, labels = [], []
+def score_prompts(makers: Makers, motions: Motions, rng: random.Random) -> None:
+    cases, kinds = [], []
     for section in ("moves", "combined", "vocabulary"):
-        for text, brief in motions.some(prompts(section), rng):
-            group, motion = motions.draw(rng, brief)
-            cases.append(Case(motion, Request(text, seed=rng.getrandbits(32), aspect=rng.choice(_ASPECTS)), brief))
-            labels.append((section, group, brief))
-    for tally, shots in crew.film(cases):
-        for shot, label in zip(shots, labels, strict=True):
-            _add_verdicts(tally, shot, *label)
-    speeds = [(parse_brief(key), texts) for key, pairs in PROMPTS["speed"].items() for texts in pairs]
-    for brief, texts in motions.some(speeds, rng):
+        for text, labels in motions.some(prompts(section), rng):
+            group, motion = motions.draw(rng, labels)
+            cases.append(Case(motion, Request(text, seed=rng.getrandbits(32), aspect=rng.choice(_ASPECTS)), labels))
+            kinds.append((section, group, labels))
+    for tally, shots in makers.film(cases):
+        for shot, kind in zip(shots, kinds, strict=True):
+            _add_verdicts(tally, shot, *kind)
+    speeds = [(parse_labels(key), texts) for key, pairs in PROMPTS["speed"].items() for texts in pairs]
+    for labels, texts in motions.some(speeds, rng):
         motion, seed = motions.draw(rng)[1], rng.getrandbits(32)
-        for tally, shots in crew.film([Case(motion, Request(text, seed=seed), brief) for text in texts]):
-            slow, fast = (_peak_rate(shot, brief) for shot in shots)
+        for tally, shots in makers.film([Case(motion, Request(text, seed=seed), labels) for text in texts]):
+            slow, fast = (_peak_rate(shot, labels) for shot in shots)
             for name in ("vocabulary: speed", "vocabulary"):
                 tally.add(name, fast > max(_FASTER * slow, _STILL))
 
 
-def _add_verdicts(tally: Tally, shot: Shot, section: str, group: str, brief: ShotLabels) -> None:
-    tally.add_quality(shot, brief, group)
-    verdicts = judge(shot.camera, stage_of(shot), shot.aspect, brief)
+def _add_verdicts(tally: Tally, shot: Shot, section: str, group: str, labels: ShotLabels) -> None:
+    tally.add_quality(shot, labels, group)
+    verdicts = judge_prompt(shot.camera, track_of(shot), shot.aspect, labels)
     if section != "vocabulary":
         made, unasked = verdicts.pop("move"), not verdicts["no_unasked"]
         for suffix in ("", f", {group}", f", {'single' if section == 'moves' else 'combined'}"):
@@ -59,12 +54,12 @@ def _add_verdicts(tally: Tally, shot: Shot, section: str, group: str, brief: Sho
             tally.add("vocabulary", right)
 
 
-def score_described(crew: Crew, motions: Motions, rng: random.Random, rows: list[dict[str, Any]]) -> None:
+def score_described(makers: Makers, motions: Motions, rng: random.Random, rows: list[dict[str, Any]]) -> None:
     """Descriptions of real footage, by the net amounts over the whole shot. No move is excused as implied."""
     cases = [Case(motions.draw(rng)[1], Request(row["text"], seed=rng.getrandbits(32))) for row in rows]
-    for tally, shots in crew.film(cases):
+    for tally, shots in makers.film(cases):
         for row, shot in zip(rows, shots, strict=True):
-            track = stage_of(shot)
+            track = track_of(shot)
             directions = m.moves_made(m.net_moves(shot.camera, track, m.follows(shot.camera, track)))[0]
             made = {pair[int(way > 0)] for pair, way in zip(AXES.values(), directions, strict=True) if way}
             made |= {"static"} if m.is_still(shot.camera) else set()
@@ -73,13 +68,13 @@ def score_described(crew: Crew, motions: Motions, rng: random.Random, rows: list
                     tally.add(name, move in made)
 
 
-def score_variety(crew: Crew, motions: Motions, rng: random.Random) -> None:
+def score_variety(makers: Makers, motions: Motions, rng: random.Random) -> None:
     """The smallest arc that holds the views of eight seeds, where the prompt leaves the view open."""
-    for text, brief in motions.some(rng.choices(prompts("moves"), k=15), rng):
+    for text, labels in motions.some(rng.choices(prompts("moves"), k=15), rng):
         motion, first = motions.draw(rng)[1], rng.getrandbits(32)
         middle = len(motion) // 2
-        for tally, shots in crew.film(
-            [Case(motion, Request(text, seed=first + n), brief) for n in range(_SPREAD_SEEDS)]
+        for tally, shots in makers.film(
+            [Case(motion, Request(text, seed=first + n), labels) for n in range(_SPREAD_SEEDS)]
         ):
             views = np.sort(
                 azimuth(np.array([shot.camera.position[middle] for shot in shots]) - motion.positions[middle, 0])
@@ -89,7 +84,7 @@ def score_variety(crew: Crew, motions: Motions, rng: random.Random) -> None:
             tally.add(f"spread of {_WIDE_SPREAD}° or more", spread >= _WIDE_SPREAD)
 
 
-def _peak_rate(shot: Shot, brief: ShotLabels) -> float:
+def _peak_rate(shot: Shot, labels: ShotLabels) -> float:
     """The largest amount of the asked move in any tenth of the shot."""
-    track = stage_of(shot)
-    return float((m.net_moves(shot.camera, track, m.follows(shot.camera, track), 10) @ brief.directions()[0]).max())
+    track = track_of(shot)
+    return float((m.net_moves(shot.camera, track, m.follows(shot.camera, track), 10) @ labels.directions()[0]).max())

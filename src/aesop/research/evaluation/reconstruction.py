@@ -12,7 +12,7 @@ from aesop.geometry.arrays import GROUND, Array, turn_about_y
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.motion import FPS, Motion
 from aesop.geometry.measures import jerk, turn_between
-from aesop.research.evaluation.obedience import stage_of
+from aesop.research.evaluation.observed import track_of
 from aesop.research.evaluation.references import Reference
 from aesop.research.evaluation.tally import Tally
 from aesop.research.training.examples import ShotEncoder
@@ -29,9 +29,9 @@ def wholly_decoded(encoder: ShotEncoder, reference: Reference) -> Shot:
     setup, codec = reference.setup, encoder.networks.codec
     track, frame = ActorTrack(_decoded_actor(encoder, reference)), (setup.aspect, setup.take_frames)
     # A rig counts from the track's heading, which could jump for an actor on the border of travelling.
-    true_stage = stage_of(reference.shot)
-    track.heading = true_stage.heading
-    rows = codec.encode(with_decoded_camera(encoder, reference).camera, setup.traits, true_stage, *frame)
+    true_track = track_of(reference.shot)
+    track.heading = true_track.heading
+    rows = codec.encode(with_decoded_camera(encoder, reference).camera, setup.traits, true_track, *frame)
     return Shot(rig_to_camera(codec.decode(rows, track, *frame), track), Motion(track.positions, FPS), setup.aspect)
 
 
@@ -41,10 +41,17 @@ def score_reconstruction(tally: Tally, encoder: ShotEncoder, references: Sequenc
         missed = camera.position - true.camera.position
         tally.add("camera position error (m)", np.linalg.norm(missed, axis=1).mean())
         tally.add("camera rotation error (°)", np.degrees(turn_between(camera.matrix, true.camera.matrix).mean()))
+        tally.add("camera velocity error (m/s)", _mean_speed(missed))
         tally.add("camera jerk error (m/s³)", jerk(replace(camera, position=missed), FPS))
         missed = _decoded_actor(encoder, reference) - true.actor.positions
         tally.add("human MPJPE (m)", np.linalg.norm(missed, axis=-1).mean())
+        tally.add("human root error (m)", np.linalg.norm(missed[:, sk.PELVIS], axis=-1).mean())
+        tally.add("human velocity error (m/s)", _mean_speed(missed))
         tally.add("human MPJPE, root-aligned (m)", np.linalg.norm(missed - missed[:, [sk.PELVIS]], axis=-1).mean())
+
+
+def _mean_speed(points: Array) -> float:
+    return float(np.linalg.norm(np.diff(points, axis=0), axis=-1).mean() * FPS)
 
 
 def _decoded_actor(encoder: ShotEncoder, reference: Reference) -> Array:

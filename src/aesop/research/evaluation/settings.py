@@ -8,8 +8,9 @@ SECTIONS = (
     *("reconstruction", "given-task", "joint-task", "sweep"),  # on the data set's own shots and captions
     *("prompts", "described", "variety", "direction", "intensity", "joint"),  # on its motions, with test prompts
     "directing",
+    *("exact", "framing", "two-actors", "sets", "real-shots"),  # whether each wish of a prompt is granted
 )
-MEASURED_ONCE = ("reconstruction", "directing")  # one has no seed, and the other draws all of its own
+MEASURED_ONCE = ("reconstruction", "directing", "real-shots")  # the first has no seed, and the others are long
 USUAL_SHOTS = 400
 SWEEP = tuple(tenths / 10 for tenths in range(5, 16))  # intensities
 
@@ -25,3 +26,11 @@ class Settings:
     shots: int | Literal["all"] | None = None  # of the split, drawn at random; by default up to `USUAL_SHOTS`
     described: Path | None = None  # labelled descriptions of real footage
     baselines: bool = False
+    pairs: Path | None = None  # a list of two-person takes
+    real_shots: Path | None = None  # the folder of the described shots
+
+    @property
+    def measured(self) -> list[str]:
+        """The sections asked for, but for those whose files were not given."""
+        needs = {"described": self.described, "two-actors": self.pairs, "real-shots": self.real_shots}
+        return [section for section in dict.fromkeys(self.sections) if needs.get(section, True)]

@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 from aesop.geometry.arrays import Array, unit
 from aesop.research.tags import CLASSES
 
+PRDC = ("precision", "recall", "density", "coverage")
 NEIGHBOURS, CHUNKS = 3, 5  # of PRDC
 CANDIDATES = 32  # captions among which an evaluator must find the true one
 _TIE = 1e-6  # of a cosine

@@ -9,11 +9,13 @@ from aesop.research.evaluation.tables import TABLES, Figures, actions_table, dir
 _LABELS = {
     "ground truth": "Ground truth",
     "autoencoded": "Reconstruction",
-    "finished": "Finished",
+    "solved": "Solved",
     "raw": "Raw",
+    "rules and solver": "Rules and solver",
+    "raw, zeroed human latent": "Raw, no human latent",
     "follow rig": "Follow rig",
     "nearest shot": "Nearest shot",
-    "nearest shot, finished": "Nearest, finished",
+    "nearest shot, solved": "Nearest, solved",
     "retake": "Operator's retake",
 }
 # From Table 1 of Lin et al., on PulpMotion's test split: the measures that need no trained evaluator.
@@ -31,14 +33,14 @@ _PUBLISHED: dict[str, dict[str, tuple[float | None, ...]]] = {
     },
 }
 _PUBLISHED_NOTE = (
-    "Rows marked Paper are the published figures on the whole test split (`--shots all`); the paper has no finish, so "
+    "Rows marked Paper are the published figures on the whole test split (`--shots all`); the paper has no solver, so "
     "set them beside Raw. It does not list the nine joints of r-FPD and Out, so those two compare only roughly."
 )
 _TRAIN_NOTE = "These are training clips, so the figures say nothing about motions that the model has not seen."
 _WIDTH = 120
 
 
-def makers(report: Mapping[str, Any]) -> dict[str, Figures]:
+def by_maker(report: Mapping[str, Any]) -> dict[str, Figures]:
     """The figures of everyone in a report, by their label."""
     found = {label: report.get(key, {}) for key, label in _LABELS.items()}
     found["Reconstruction"] = found["Reconstruction"] | {"reconstruction": report.get("reconstruction", {})}
@@ -47,7 +49,7 @@ def makers(report: Mapping[str, Any]) -> dict[str, Figures]:
 
 def summarise(report: Mapping[str, Any]) -> str:
     on_pulpmotion = report["source"] == "pulpmotion" and report["split"] == "test"
-    everyone = makers(report) | (_published(report) if on_pulpmotion else {})
+    everyone = by_maker(report) | (_published(report) if on_pulpmotion else {})
     phase = f" after its {report['phase']} phase" if report["phase"] else ""
     seeds = f"the mean ± the standard deviation over {report['seeds']} seeds" if report["seeds"] > 1 else "one seed"
     notes = [
@@ -58,8 +60,8 @@ def summarise(report: Mapping[str, Any]) -> str:
         *(f"Left out of {name}, because {why}." for name, why in report["left_out"].items()),
     ]
     texts = {table.title: table.render(everyone) for table in TABLES.values()}
-    texts["Each action; slides are over those of real clips"] = actions_table(report["finished"])
-    texts["Directing"] = directing_table(report["finished"])
+    texts["Each action; slides are over those of real clips"] = actions_table(report["solved"])
+    texts["Directing"] = directing_table(report["solved"])
     tables = [f"{title}\n\n{text}" for title, text in texts.items() if text]
     return "\n\n".join([*tables, "\n".join(textwrap.fill(note, _WIDTH) for note in notes)])
 
@@ -74,7 +76,7 @@ def _published(report: Mapping[str, Any]) -> dict[str, Figures]:
                 if value is not None
             }
             for task, row in rows.items()
-            if task in report["finished"]
+            if task in report["solved"]
         }
         for label, rows in _PUBLISHED.items()
     }

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from aesop.research.evaluation.cases import PROMPTS
+from aesop.research.evaluation.rooms import SETS
+from aesop.research.evaluation.statistics import PRDC
+from aesop.research.evaluation.wish_cases import WISHES
 from aesop.research.markdown import markdown
 
 # One maker's figures: by section, then by measure.
@@ -98,7 +101,44 @@ _VOCABULARY = (
     *("tracking", "static", "speed", "handheld", "dolly_zoom"),
 )
 
+
+def _shares(section: str, *labels: str) -> list[Measure]:
+    """Shares whose names are their labels."""
+    return [Measure(label.capitalize(), section, label, ".1%") for label in labels]
+
+
+def _smoothness(section: str) -> list[Measure]:
+    return [
+        *_in(
+            section,
+            ("Jerk (m/s³)", "jerk (m/s³)", ".2f", LOWER),
+            ("Aim jitter (°/s²)", "aim jitter (°/s²)", ".1f", LOWER),
+        ),
+        *_shares(section, "jerk stays under 8 m/s³"),
+    ]
+
+
 TABLES = {
+    "exact": Table("Exact directions", _shares(
+        "exact",
+        *(f"met: {group}" for group in ("amounts", "times", "events", "named moves", "other wording")),
+        *("silently wrong", "refused", "a note, though all was met", "gibberish and other languages refused"),
+    )),
+    "real-shots": Table("Descriptions of real shots", _shares("real-shots", "moves", "size", "angle", "refused")),
+    "framing": Table("Framing lively motions", [
+        *_shares("framing", "eyes in frame", "eye line", "size", "whole", "follow", "lead", "alongside", "out"),
+        *_shares("framing", "static stays still"),
+        *_smoothness("framing"),
+    ]),
+    "two-actors": Table("Two actors", [
+        *_shares("two-actors", *(f"met: {group}" for group in WISHES["pairs"]), "silently wrong", "collision"),
+        *_smoothness("two-actors"),
+    ]),
+    "sets": Table("In a set", [
+        *_shares("sets", "collision", "eyes hidden", "eyes in frame", "move", "size"),
+        *_shares("sets", *(f"met: {name}" for name in SETS), "refused", "silently wrong"),
+        *_smoothness("sets"),
+    ]),
     "evaluators": Table("Retrieval of the true caption among 32", [
         *_in("given-task", *((f"Camera, top {top}", f"camera retrieval, top {top}", ".1%", HIGHER) for top in (1, 3))),
         *_in("joint-task", *((f"Motion, top {top}", f"motion retrieval, top {top}", ".1%", HIGHER) for top in (1, 3))),
@@ -107,24 +147,30 @@ TABLES = {
         "reconstruction",
         ("Camera position (m)", "camera position error (m)", ".3f", LOWER),
         ("Camera rotation (°)", "camera rotation error (°)", ".2f", LOWER),
+        ("Camera velocity (m/s)", "camera velocity error (m/s)", ".3f", LOWER),
         ("Camera jerk (m/s³)", "camera jerk error (m/s³)", ".2f", LOWER),
         ("Human MPJPE (m)", "human MPJPE (m)", ".3f", LOWER),
         ("Human MPJPE, root-aligned (m)", "human MPJPE, root-aligned (m)", ".3f", LOWER),
+        ("Human root (m)", "human root error (m)", ".3f", LOWER),
+        ("Human velocity (m/s)", "human velocity error (m/s)", ".3f", LOWER),
     )),
     "given-embedded": Table("Given human: by the evaluator", _embedded("given-task"), True),
     "given-geometric": Table("Given human: by geometry", _geometric("given-task"), True),
-    "joint-embedded": Table("Joint: by the evaluators", [
-        *_embedded("joint-task"),
-        *_in("joint-task", ("FD-TMR", "FD-TMR", ".2f", LOWER), ("TMR", "TMR score", ".1f", HIGHER)),
-    ], True),
+    "joint-embedded": Table("Joint: the camera, by the evaluator", _embedded("joint-task"), True),
+    "joint-human": Table("Joint: the human, by the evaluator", _in(
+        "joint-task",
+        ("FD-TMR", "FD-TMR", ".2f", LOWER),
+        ("TMR", "TMR score", ".1f", HIGHER),
+        *((name.capitalize(), f"human {name}", ".2f", HIGHER) for name in PRDC),
+    ), True),
     "joint-geometric": Table("Joint: by geometry", _geometric("joint-task"), True),
     "sweep": Table("Intensity sweep", _in(
         "sweep",
         *((f"{name.capitalize()} at {a} (m)", f"{name} at {a} (m)", ".2f", NEITHER)
           for name in ("path length", "net displacement") for a in (0.5, 1, 1.5)),
-        ("Path never falls", "path never falls", ".1%", HIGHER),
-        ("Path never falls, where it is 0.2 m or more", "path never falls, moving cameras", ".1%", HIGHER),
-        ("The same for the move, without the follow", "path of the move never falls", ".1%", HIGHER),
+        *((f"{name.capitalize()} never falls{subset}", f"{name} never falls{subset}", ".1%", HIGHER)
+          for name in ("path", "net displacement") for subset in ("", ", moving references")),
+        ("The move's path, without the follow, never falls", "path of the move never falls", ".1%", HIGHER),
     )),
     "prompts": Table("Test prompts", [
         *_in(
@@ -174,7 +220,7 @@ TABLES = {
 
 
 def actions_table(figures: Figures) -> str:
-    """Each action of the generated actors, whom the finish does not touch."""
+    """Each action of the generated actors, whom the solver does not touch."""
     columns = {
         "Performed": ("action performed", ".0%"),
         "Foot slide": ("foot slide over real", ".2f"),
@@ -211,5 +257,5 @@ def directing_table(figures: Figures) -> str:
     ]
     features = dict.fromkeys(feature for feature, measure in names if measure in shared)
     grid = [[feature.capitalize(), *(shown(feature, measure) for measure in shared)] for feature in features]
-    heads = ["", "Finished", "Cases"], ["", *map(str.capitalize, shared)]
+    heads = ["", "Solved", "Cases"], ["", *map(str.capitalize, shared)]
     return "\n\n".join(markdown([head, *rows]) for head, rows in zip(heads, (listed, grid), strict=True) if rows)

@@ -18,27 +18,28 @@ class Tally:
         self.values: dict[str, list[float]] = defaultdict(list)
         self.cases: Counter[str] = Counter()
         self.left_out: dict[str, str] = {}  # the reason for each measure that could not be taken
+        self.misses: list[dict[str, Any]] = []  # each case that was not as its prompt asked
 
     def add(self, name: str, value: float | np.bool_, cases: int = 1) -> None:
         """One case's value, or a figure over a whole set of `cases`."""
         self.values[name].append(float(value))
         self.cases[name] += cases
 
-    def add_quality(self, shot: Shot, brief: ShotLabels, group: str) -> None:
+    def add_quality(self, shot: Shot, labels: ShotLabels, group: str) -> None:
         """Framing and smoothness, over the shots for which each is defined."""
         camera, positions = shot.camera, shot.actor.positions
-        groups = ["", f", {group}", *[", close-ups"] * (brief.size == "close" or brief.target == "face")]
-        runs_along_the_body = brief.target == "face" and any(brief.parts)
+        groups = ["", f", {group}", *[", close-ups"] * (labels.size == "close" or labels.target == "face")]
+        runs_along_the_body = labels.target == "face" and any(labels.parts)
         for suffix in groups:
             self.add(f"out{suffix}", m.out_share(camera, positions, shot.aspect))
-            if brief.target not in ("feet", "hands") and not runs_along_the_body:
+            if labels.target not in ("feet", "hands") and not runs_along_the_body:
                 self.add(f"head lost{suffix}", m.head_lost_share(camera, positions, shot.aspect))
-        if brief.shake != OPEN:
+        if labels.shake != OPEN:
             return
-        if brief.speed != "fast" and shot.actor.seconds >= _SMOOTHNESS_FROM:
+        if labels.speed != "fast" and shot.actor.seconds >= _SMOOTHNESS_FROM:
             self.add("jerk (m/s³)", m.jerk(camera, shot.fps))
             self.add("aim jitter (°/s²)", m.aim_jitter(camera, shot.fps))
-        if brief.angle != "dutch" and not np.array(brief.directions())[:, m.ROLL].any():
+        if labels.angle != "dutch" and not np.array(labels.directions())[:, m.ROLL].any():
             self.add("peak roll (°)", np.degrees(np.abs(camera.angles[2]).max()))
 
 

@@ -17,18 +17,17 @@ from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.motion import FPS, Motion
 from aesop.research.evaluation import statistics as stats
 from aesop.research.evaluation.cases import Case
-from aesop.research.evaluation.digests import camera_digest, motion_digest
+from aesop.research.evaluation.evaluator_inputs import camera_input, motion_input
 from aesop.research.evaluation.evaluators import Embedder
-from aesop.research.evaluation.obedience import stage_of
+from aesop.research.evaluation.observed import track_of
 from aesop.research.evaluation.references import Reference
 from aesop.research.evaluation.tally import Tally
 from aesop.research.networks.evaluator import EMBEDDING
 from aesop.research.tags import movement_tags, tag_axes
 from aesop.shot import Shot
 
-_OFF_SCREEN = 4.0  # half frames; a joint beside or behind the camera would otherwise outweigh all the rest
-_REMEMBERED = 2000  # the same references are scored again for each member of the crew
-_PRDC = ("precision", "recall", "density", "coverage")
+_OFF_SCREEN = 2.0  # half frames, at which a third party's copy of PulpMotion's loader clamps screen positions
+_REMEMBERED = 2000  # the same references are scored again for each maker
 
 
 def task_cases(references: Sequence[Reference], rng: random.Random) -> list[Case]:
@@ -40,30 +39,35 @@ def task_cases(references: Sequence[Reference], rng: random.Random) -> list[Case
 
 
 def score_cameras(
-    tally: Tally, shots: Sequence[Shot], references: Sequence[Reference], embedder: Embedder | None
+    tally: Tally,
+    shots: Sequence[Shot],
+    references: Sequence[Reference],
+    embedder: Embedder | None,
+    in_world: bool = False,
 ) -> None:
-    """The camera measures that both tasks share. Each shot has the length of its reference."""
+    """The camera measures that both tasks share. Each shot has the length of its reference.
+
+    Rotations are compared `in_world` axes, as the paper does, or else with both actors turned to one first heading.
+    """
     count, truths = len(shots), [reference.shot for reference in references]
     _score_tags(tally, shots, references)
     tally.add("r-FPD", stats.frechet_distance(_screen_points(truths), _screen_points(shots)), count)
     out = [m.out_share(shot.camera, shot.actor.positions, shot.aspect) for shot in shots]
     tally.add("out", float(np.average(out, weights=[len(shot.camera) for shot in shots])), count)
     for shot, truth in zip(shots, truths, strict=True):
-        tally.add("rotation error (°)", np.degrees(m.turn_between(_turns(shot), _turns(truth)).mean()))
+        turns = (each.camera.matrix if in_world else _turns(each) for each in (shot, truth))
+        tally.add("rotation error (°)", np.degrees(m.turn_between(*turns).mean()))
 
     if embedder is None:
         tally.left_out["FDC, CLaTr score, PRDC"] = "the train split has no shot to train the camera evaluator on"
         return
     real, made = (
-        embedder.series([camera_digest(shot.camera, shot.actor.positions, shot.aspect) for shot in each])
+        embedder.series([camera_input(shot.camera, shot.actor.positions, shot.aspect) for shot in each])
         for each in (truths, shots)
     )
     _score_embeddings(
         tally, "camera", "FDC", "CLaTr score", embedder, [r.setup.caption for r in references], real, made
     )
-    if _enough(tally, "PRDC", count, stats.CHUNKS * (stats.NEIGHBOURS + 1)):
-        for name, value in zip(_PRDC, stats.chunked_prdc(real, made), strict=True):
-            tally.add(name, value, count)
 
 
 def score_distances(tally: Tally, shots: Sequence[Shot], references: Sequence[Reference]) -> None:
@@ -78,10 +82,12 @@ def score_humans(
     tally: Tally, actors: Sequence[Motion], references: Sequence[Reference], embedder: Embedder | None
 ) -> None:
     if embedder is None:
-        tally.left_out["FD-TMR, TMR score"] = "the train split has no captioned action to train the motion evaluator on"
+        tally.left_out["FD-TMR, TMR score, human PRDC"] = (
+            "the train split has no captioned action to train an evaluator on"
+        )
         return
     real, made = (
-        embedder.series([motion_digest(actor.positions) for actor in each])
+        embedder.series([motion_input(actor.positions) for actor in each])
         for each in ([reference.shot.actor for reference in references], actors)
     )
     _score_embeddings(tally, "motion", "FD-TMR", "TMR score", embedder, [r.action for r in references], real, made)
@@ -117,6 +123,10 @@ def _score_embeddings(
     tally.add(score, stats.matching_score(texts, made), count)
     if _enough(tally, distance, count, 2 * EMBEDDING):
         tally.add(distance, stats.frechet_distance(real, made), count)
+    prefix = "human " if kind == "motion" else ""
+    if _enough(tally, f"{prefix}PRDC", count, stats.CHUNKS * (stats.NEIGHBOURS + 1)):
+        for name, value in zip(stats.PRDC, stats.chunked_prdc(real, made), strict=True):
+            tally.add(prefix + name, value, count)
     if _enough(tally, f"{kind} retrieval", count, stats.CANDIDATES):
         ranks = stats.retrieval_ranks(texts, made, captions)
         for top in (1, 3):
@@ -131,13 +141,13 @@ def _enough(tally: Tally, measure: str, count: int, least: int) -> bool:
 
 @lru_cache(_REMEMBERED)
 def _follows(shot: Shot) -> bool:
-    return m.follows(shot.camera, stage_of(shot))
+    return m.follows(shot.camera, track_of(shot))
 
 
 @lru_cache(_REMEMBERED)
 def _move_tags(shot: Shot) -> Array:
     """The tags of the move alone."""
-    return movement_tags(replace(shot.camera, position=m.move_path(shot.camera, stage_of(shot), _follows(shot))), FPS)
+    return movement_tags(replace(shot.camera, position=m.move_path(shot.camera, track_of(shot), _follows(shot))), FPS)
 
 
 def _screen_points(shots: Sequence[Shot]) -> Array:

@@ -23,7 +23,7 @@ _PIECE_WEIGHT = 0.4
 _SLOW = np.array([0.05] * 6 + [0.02] * 4)  # m/s, then rad/s and log focal length a second
 
 
-def camera_digest(camera: Camera, positions: Array, aspect: float) -> Array:
+def camera_input(camera: Camera, positions: Array, aspect: float) -> Array:
     """(BINS, F) how a camera at 25 fps moves along its own axes, and how it sees the actor."""
     pelvis, angles = positions[:, sk.PELVIS], camera.angles
     changing = np.column_stack([camera.position, camera.position - pelvis, *angles, np.log(np.tan(camera.fov_y / 2))])
@@ -41,7 +41,7 @@ def camera_digest(camera: Camera, positions: Array, aspect: float) -> Array:
     return _binned(np.column_stack(columns))
 
 
-def motion_digest(positions: Array) -> Array:
+def motion_input(positions: Array) -> Array:
     """(BINS, F) the joints, step and turn of (T, 22, 3) positions at 25 fps, in the actor's own axes."""
     yaw, ground = np.unwrap(heading(positions)), positions[:, [sk.PELVIS]] * GROUND
     steps = np.diff(ground, axis=0, prepend=ground[:1])
@@ -58,7 +58,7 @@ def _binned(series: Array) -> Array:
     return np.hstack([mean, np.sqrt(np.maximum(square - mean**2, 0)), length]).astype(np.float32)
 
 
-def text_digest(text: str) -> Array:
+def text_input(text: str) -> Array:
     """(3, N) the hashed words, word pairs and pieces of a text; their weights; and those signed by early or late."""
     words = re.findall(r"\w+", text.lower()) or [""]
     each = [_word_grams(word, following) for word, following in pairwise([*words, ""])]
@@ -68,9 +68,9 @@ def text_digest(text: str) -> Array:
     return np.array([grams, weights, weights * places], np.float32)
 
 
-def joined_texts(digests: Sequence[Array]) -> tuple[Array, Array, Array]:
+def joined_texts(inputs: Sequence[Array]) -> tuple[Array, Array, Array]:
     """The arguments of `Evaluator.embed_texts`."""
-    lengths, rows = np.array([each.shape[1] for each in digests]), np.hstack(digests)
+    lengths, rows = np.array([each.shape[1] for each in inputs]), np.hstack(inputs)
     return rows[0].astype(np.int64), np.cumsum(lengths) - lengths, rows[1:]
 
 

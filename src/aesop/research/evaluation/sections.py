@@ -1,7 +1,7 @@
 """A model set up against one split of a data set, and the sections of a report that can be measured on it."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -14,32 +14,38 @@ from aesop.geometry.body.motion import FPS
 from aesop.model import Model
 from aesop.research.corpus.dataset import Dataset, read_described
 from aesop.research.corpus.shakes import Shakes
-from aesop.research.evaluation import baselines, tasks
+from aesop.research.evaluation import ablations, baselines, tasks, wish_cases
 from aesop.research.evaluation.actors import measure_real_slides, score_joint
 from aesop.research.evaluation.cases import Motions, NoCasesError
 from aesop.research.evaluation.control import score_direction, score_intensity, score_sweep
-from aesop.research.evaluation.crew import FINISHED, Baseline, Crew
 from aesop.research.evaluation.directing import score_directing
 from aesop.research.evaluation.evaluators import Embedder, Evaluators
+from aesop.research.evaluation.excerpts import Excerpts, read_pairs
+from aesop.research.evaluation.makers import RAW, SOLVED, Baseline, Makers
 from aesop.research.evaluation.obedience import score_described, score_prompts, score_variety
 from aesop.research.evaluation.reconstruction import score_reconstruction, wholly_decoded, with_decoded_camera
 from aesop.research.evaluation.references import Reference, draw_references
 from aesop.research.evaluation.settings import USUAL_SHOTS, Settings
 from aesop.research.evaluation.tally import Tally
+from aesop.research.evaluation.wish_cases import WishCase
 from aesop.research.networks.torch_networks import TorchNetworks
+from aesop.research.reading.described import descriptions
 from aesop.research.training.examples import ShotEncoder
 
 GROUND_TRUTH, AUTOENCODED = "ground truth", "autoencoded"
 _WITH_BASELINES = ("given-task", "prompts", "described", "variety", "direction", "intensity")
+_WITH_ABLATIONS = ("given-task", "prompts", "variety", "framing")
 _FEWEST_SHOTS = 64  # by default a small split gets one shot for each motion, but enough for a Fréchet distance
 _SWEPT_SHARE, _FEWEST_SWEPT = 0.06, 4  # of a sample of shots; each is made eleven times
 
 
-class Bench:
+class Evaluation:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.data = settings, Dataset(settings.data)
         self.split = _choose_split(self.data, settings.split)
-        self.described = read_described(settings.described, "test") if settings.described else []
+        self._described = read_described(settings.described, "test") if settings.described else []
+        self._pairs = read_pairs(settings.pairs, self.split) if settings.pairs else []
+        self._real_shots = list(descriptions(settings.real_shots, "test")) if settings.real_shots else []
         device = "cuda" if torch.cuda.is_available() else "cpu"
         self.networks = TorchNetworks(settings.model or SHIPPED, device, settings.phase)
         self.networks.known_text = self.data.stored_text_for(self.networks.config.text_encoder)
@@ -53,40 +59,45 @@ class Bench:
 
     def measure(self, section: str, seed: int) -> dict[str, Tally]:
         """One seed's tallies, by who made the shots."""
-        rng, crew = random.Random(f"{section} {seed}"), Crew(self.model)
+        rng, makers = random.Random(f"{section} {seed}"), Makers(self.model)
         scores: dict[str, Callable[[], None]] = {
-            "reconstruction": lambda: score_reconstruction(crew.tallies[AUTOENCODED], self._encoder, self.references),
-            "given-task": lambda: self._score_given_task(crew, rng, seed),
-            "joint-task": lambda: self._score_joint_task(crew, rng, seed),
-            "sweep": lambda: score_sweep(crew, tasks.task_cases(self._swept, rng)),
-            "prompts": lambda: score_prompts(crew, self._motions, rng),
-            "described": lambda: score_described(crew, self._motions, rng, self.described),
-            "variety": lambda: score_variety(crew, self._motions, rng),
-            "direction": lambda: score_direction(crew, self._motions, rng),
-            "intensity": lambda: score_intensity(crew, self._motions, rng),
-            "joint": lambda: score_joint(crew, self._motions, rng, self._real_slides),
-            "directing": lambda: self._score_directing(crew.tallies[FINISHED]),
+            "reconstruction": lambda: score_reconstruction(makers.tallies[AUTOENCODED], self._encoder, self.references),
+            "given-task": lambda: self._score_given_task(makers, rng, seed),
+            "joint-task": lambda: self._score_joint_task(makers, rng, seed),
+            "sweep": lambda: score_sweep(makers, tasks.task_cases(self._swept, rng), self._swept),
+            "prompts": lambda: score_prompts(makers, self._motions, rng),
+            "described": lambda: score_described(makers, self._motions, rng, self._described),
+            "variety": lambda: score_variety(makers, self._motions, rng),
+            "direction": lambda: score_direction(makers, self._motions, rng),
+            "intensity": lambda: score_intensity(makers, self._motions, rng),
+            "joint": lambda: score_joint(makers, self._motions, rng, self._real_slides),
+            "directing": lambda: self._score_directing(makers.tallies[SOLVED]),
+            "exact": lambda: self._score_exact(makers, rng, seed),
+            "framing": lambda: self._score_framing(makers, rng),
+            "two-actors": lambda: self._score_pairs(makers, rng),
+            "sets": lambda: self._score_sets(makers, rng),
+            "real-shots": lambda: self._score_real_shots(makers, rng),
         }
         try:
-            crew.baselines = self._baselines(section, seed)
+            makers.baselines = self._baselines(section, seed)
             scores[section]()
         except NoCasesError as error:
-            crew.tallies[FINISHED].left_out["every measure"] = str(error)
-        return crew.tallies
+            makers.tallies[SOLVED].left_out["every measure"] = str(error)
+        return makers.tallies
 
-    def _score_given_task(self, crew: Crew, rng: random.Random, seed: int) -> None:
+    def _score_given_task(self, makers: Makers, rng: random.Random, seed: int) -> None:
         references = self.references
-        filmed = list(crew.film(tasks.task_cases(references, rng)))
+        filmed = list(makers.film(tasks.task_cases(references, rng)))
         if seed == 0:
-            filmed.append((crew.tallies[GROUND_TRUTH], [each.shot for each in references]))
+            filmed.append((makers.tallies[GROUND_TRUTH], [each.shot for each in references]))
             filmed.append(
-                (crew.tallies[AUTOENCODED], [with_decoded_camera(self._encoder, each) for each in references])
+                (makers.tallies[AUTOENCODED], [with_decoded_camera(self._encoder, each) for each in references])
             )
         for tally, shots in filmed:
             tasks.score_cameras(tally, shots, references, self._camera_embedder)
             tasks.score_distances(tally, shots, references)
 
-    def _score_joint_task(self, crew: Crew, rng: random.Random, seed: int) -> None:
+    def _score_joint_task(self, makers: Makers, rng: random.Random, seed: int) -> None:
         references = [each for each in self.references if each.action]
         if not references:
             raise NoCasesError(f"no {self.split} shot has a caption of its actor")
@@ -97,12 +108,12 @@ class Bench:
             [case.request.seed for case in cases],
             strict=False,
         )
-        filmed = list(crew.film([replace(case, motion=actor) for case, actor in zip(cases, actors, strict=True)]))
+        filmed = list(makers.film([replace(case, motion=actor) for case, actor in zip(cases, actors, strict=True)]))
         if seed == 0:
-            filmed.append((crew.tallies[GROUND_TRUTH], [each.shot for each in references]))
-            filmed.append((crew.tallies[AUTOENCODED], [wholly_decoded(self._encoder, each) for each in references]))
+            filmed.append((makers.tallies[GROUND_TRUTH], [each.shot for each in references]))
+            filmed.append((makers.tallies[AUTOENCODED], [wholly_decoded(self._encoder, each) for each in references]))
         for tally, shots in filmed:
-            tasks.score_cameras(tally, shots, references, self._camera_embedder)
+            tasks.score_cameras(tally, shots, references, self._camera_embedder, self.networks.codec.in_world)
             tasks.score_humans(tally, [shot.actor for shot in shots], references, self._motion_embedder)
 
     def _score_directing(self, tally: Tally) -> None:
@@ -111,13 +122,43 @@ class Bench:
             raise NoCasesError("it is for models with the rig codec")
         score_directing(tally, self.model, self._motions, self.settings.repeats)
 
+    def _score_wishes(self, makers: Makers, cases: Iterable[WishCase], scorer: wish_cases.Scorer) -> None:
+        wish_cases.score_wishes(makers.tallies[SOLVED], list(cases), lambda case: case.film(self.model), scorer)
+
+    def _score_exact(self, makers: Makers, rng: random.Random, seed: int) -> None:
+        cases = list(wish_cases.exact_cases(self._excerpts, rng))
+        self._score_wishes(makers, self._motions.some(cases, rng), wish_cases.score_exact)
+        if seed == 0:
+            wish_cases.score_refusals(makers.tallies[SOLVED], self.model)
+
+    def _score_framing(self, makers: Makers, rng: random.Random) -> None:
+        cases = self._motions.some(list(wish_cases.framing_cases(self._excerpts, rng)), rng)
+        self._score_wishes(makers, cases, wish_cases.score_framing)
+        others = {RAW: partial(WishCase.film, model=self.model, raw=True)}
+        others |= {name: partial(WishCase.film_by, baseline=each) for name, each in makers.baselines.items()}
+        for name, film in others.items():
+            wish_cases.score_wishes(makers.tallies[name], cases, film, wish_cases.score_framing)
+
+    def _score_pairs(self, makers: Makers, rng: random.Random) -> None:
+        self._score_wishes(makers, wish_cases.pair_cases(self._pairs, rng), wish_cases.score_pair)
+
+    def _score_sets(self, makers: Makers, rng: random.Random) -> None:
+        cases = self._motions.some(list(wish_cases.set_cases(self._excerpts, rng)), rng)
+        self._score_wishes(makers, cases, wish_cases.score_set)
+
+    def _score_real_shots(self, makers: Makers, rng: random.Random) -> None:
+        self._score_wishes(makers, wish_cases.real_cases(self._real_shots, self._excerpts, rng), wish_cases.score_real)
+
     def _has_baselines(self, section: str) -> bool:
         return self.settings.baselines and section in _WITH_BASELINES
 
     def _baselines(self, section: str, seed: int) -> dict[str, Baseline]:
-        if not self._has_baselines(section):
-            return {}
         chosen: dict[str, Baseline] = {}
+        if self.settings.baselines and section in _WITH_ABLATIONS and self.networks.config.codec == "rig":
+            chosen[ablations.RULES] = partial(ablations.by_rules, self.model)
+            chosen[ablations.NO_LATENT] = partial(ablations.without_latent, self.model)
+        if not self._has_baselines(section):
+            return chosen
         if section == "given-task" and not any(each.filmed for each in self.references):
             chosen[baselines.RETAKE] = partial(baselines.retake, shakes=Shakes(None, FPS))
         if section != "given-task" or seed == 0:  # these ignore the seed, and that task's cases are always the same
@@ -145,6 +186,10 @@ class Bench:
     @cached_property
     def _motions(self) -> Motions:
         return Motions(self.data, self.split)
+
+    @cached_property
+    def _excerpts(self) -> Excerpts:
+        return Excerpts(self.data, self.split)
 
     @cached_property
     def _real_slides(self) -> dict[str, Array]:

@@ -1,0 +1,121 @@
+"""Recorded motions to direct, by what happens in them, and pairs of actors who share a world."""
+
+import random
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from aesop.errors import AesopError
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.arrays import azimuth, turn_about_y
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.events import find_events
+from aesop.geometry.body.motion import FPS, Motion
+from aesop.io.readers import read_actors
+from aesop.research.corpus.dataset import Dataset, read_rows
+
+LIVELY = ("dances and jumps", "fights", "falls", "walks that turn")
+_SECONDS, _LONGEST_PAIR = 8, 10
+_SHORTEST, _LONG = 3, 7  # seconds; times in prompts need the second
+_MOST_CLIPS = 300
+_IN_PLACE = 0.4  # metres from the middle of the path
+_STEADY_FACING = 0.85  # length of the mean facing
+_WALKS = 2.0  # metres of path
+_WALKING, _LIVELY_HEAD = 0.4, 0.45  # m/s of the path, and of the head about it
+_TURNS, _STRAIGHT = np.radians(90), 0.25  # of the direction of travel; metres off the line
+_ROOM_FOR_A_MOVE = 1.2  # seconds on either side of an event
+_RATES, _STATURES = (24, 25, 30), (1.55, 1.9)
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    name: str  # its file and seconds
+    actors: tuple[Motion, ...]
+    event: float = 0.0  # seconds to the peak of the event for which it was chosen
+
+    def varied(self, rng: random.Random) -> "Excerpt":
+        """At another rate, stature, place and heading, since a data set has only one of each."""
+        scale, turn = rng.uniform(*_STATURES) / sk.REST_STATURE, rng.uniform(0, 2 * np.pi)
+        offset = np.array([rng.uniform(-5, 5), 0, rng.uniform(-5, 5)])
+        positions = turn_about_y(self.actors[0].positions * scale, turn) + offset
+        return replace(self, actors=(Motion(positions, FPS).resampled(rng.choice(_RATES)),))
+
+
+class Excerpts:
+    """Stretches of one split's recorded motions. One may be of several kinds."""
+
+    def __init__(self, data: Dataset, split: str) -> None:
+        recorded = recorded_motions(data, split)
+        self._all = []
+        for index in random.Random(0).sample(recorded, min(len(recorded), _MOST_CLIPS)):
+            about, positions = data.motions[index], data.positions[index]
+            for start in range(0, len(positions) - _SHORTEST * FPS + 1, _SECONDS * FPS)[:4]:
+                motion = Motion(positions[start : start + _SECONDS * FPS].astype(float), FPS)
+                name = f"{about.get('file')} from {about.get('start', 0) + start / FPS:g} s"
+                self._all.append(Excerpt(name, (motion,)))
+
+    def draw(self, kind: str, rng: random.Random) -> Excerpt | None:
+        """`kind` is one of `_kinds`, or an event that happens just once. None if the split has no such motion."""
+        return rng.choice(self._by_kind[kind]).varied(rng) if self._by_kind[kind] else None
+
+    @cached_property
+    def _by_kind(self) -> dict[str, list[Excerpt]]:
+        found = defaultdict(list)
+        for excerpt in self._all:
+            (motion,), peaks = excerpt.actors, defaultdict(list)
+            for event in find_events(motion):
+                peaks[event.kind].append(event.peak)
+            for kind, (peak, *more) in peaks.items():
+                if not more and _ROOM_FOR_A_MOVE <= peak <= motion.seconds - _ROOM_FOR_A_MOVE:
+                    found[kind].append(replace(excerpt, event=peak))
+            for name, holds in _kinds(motion, set(peaks)).items():
+                found[name] += [excerpt] * bool(holds)
+        return found
+
+
+def _kinds(motion: Motion, events: set[str]) -> dict[str, object]:
+    track = ActorTrack(motion.positions)
+    steps = np.diff(track.path, axis=0)
+    speeds = np.linalg.norm(steps, axis=1) * FPS
+    walks = speeds.sum() / FPS > _WALKS and np.mean(speeds > _WALKING) > 0.7
+    head = np.linalg.norm(np.diff(motion.positions[:, sk.HEAD], axis=0) - steps, axis=1).mean() * FPS
+    sideways = turn_about_y(track.path - track.path[0], -azimuth(track.travel))[:, 0]
+    fights, in_place = events & {"kick", "punch"}, track.reach < _IN_PLACE
+    return {
+        "any": True,
+        "long": motion.seconds >= _LONG,
+        "in place": in_place,
+        "standing": in_place and np.linalg.norm(track.mean_facing) > _STEADY_FACING and head < _LIVELY_HEAD / 3,
+        "fights": fights,
+        "falls": "fall" in events,
+        "dances and jumps": head > _LIVELY_HEAD and not fights and "fall" not in events,
+        "walks that turn": walks and np.ptp(np.unwrap(azimuth(steps[speeds > _WALKING]))) > _TURNS,
+        "straight walks": walks and np.linalg.norm(track.travel) > _WALKS and np.abs(sideways).max() < _STRAIGHT,
+        "no kick": "kick" not in events and head < _LIVELY_HEAD / 3,
+    }
+
+
+def read_pairs(path: Path, split: str) -> list[Excerpt]:
+    """One split of a list of two-person takes: rows of `a` and `b`, which are files beside it, and `split`."""
+    pairs = []
+    for number, row in enumerate(read_rows(path), 1):
+        if not isinstance(row, dict) or not all(isinstance(row.get(key), str) for key in "ab"):
+            raise AesopError(f'{path}, row {number}: it needs the files "a" and "b"')
+        if row.get("split", "train") == split:
+            actors = read_actors(path.parent / row["a"], path.parent / row["b"])
+            seconds = min(_LONGEST_PAIR, *(actor.seconds for actor in actors))
+            cut = (actor.sampled(np.arange(round(seconds * actor.fps)), actor.fps) for actor in actors)
+            pairs.append(Excerpt(f"{row['a']} with {row['b']}", tuple(cut)))
+    return pairs
+
+
+def recorded_motions(data: Dataset, split: str) -> list[int]:
+    """Neither mirrored nor stitched."""
+    return [
+        index
+        for index, about in enumerate(data.motions)
+        if about["split"] == split and not about.get("mirrored") and not about.get("stitched")
+    ]
