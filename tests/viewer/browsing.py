@@ -84,13 +84,15 @@ def picture(page, frame=None):
         page.fill("#scrub", str(frame))
     page.evaluate(FRAMES, 2)
     page.wait_for_function("lens.width >= lens.clientWidth")
-    data = b64decode(page.evaluate("lens.toDataURL()").partition(",")[2])
-    return np.asarray(Image.open(io.BytesIO(data)).convert("RGB"), float)
+    return decoded(page.evaluate("lens.toDataURL()"))
 
 
-def assert_lens_shows(page, shot, frame):
+def decoded(address):
+    return np.asarray(Image.open(io.BytesIO(b64decode(address.partition(",")[2]))).convert("RGB"), float)
+
+
+def assert_shows(seen, shot, frame):
     """The picture has the shot's aspect, and each actor's shirt lies where the camera projects their chest."""
-    seen = picture(page, frame)
     height, width = seen.shape[:2]
     assert width / height == pytest.approx(shot.aspect, rel=0.02)
     for index, actor in enumerate(shot.actors):

@@ -1,4 +1,3 @@
-import os
 import shutil
 
 import pytest
@@ -9,7 +8,7 @@ import aesop
 from .browsing import PATIENCE, settled
 from .running import viewing
 
-_QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @pytest.fixture(scope="session")
@@ -48,16 +47,11 @@ def server(walk, tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def browser():
-    """Chromium, or with AESOP_BROWSER=firefox-esr that browser."""
-    name = os.environ.get("AESOP_BROWSER", "chromium")
-    if not (path := shutil.which(name)):
-        pytest.skip(f"there is no `{name}` on the PATH")
+    if not (path := shutil.which("chromium")):
+        pytest.skip("there is no `chromium` on the PATH")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        if "firefox" in name:
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path, headless=False)
-        else:
-            yield playwright.chromium.launch(executable_path=path, args=_QUIET_CHROMIUM)
+        yield playwright.chromium.launch(executable_path=path, args=_QUIET)
 
 
 @pytest.fixture

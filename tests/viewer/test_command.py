@@ -117,6 +117,20 @@ def test_a_shot_from_another_program_opens_with_plain_controls(inputs, model, as
     assert Direction.parse(opened, inputs).unchanged
 
 
+def test_a_shot_of_the_first_version_is_shown_and_can_be_edited(inputs, model):
+    opened = Start.of(inputs, [Path(__file__).parents[1] / "exports" / "version-1.json"]).work
+    assert Direction.parse(opened, inputs).unchanged
+    assert_reproduced(replace(opened, seed="5"), inputs, model)
+
+
+def test_a_saved_shot_that_could_not_be_asked_for_is_still_shown(inputs, model):
+    replace(model.camera(aesop.example_motion(1), "static"), request={"prompt": "", "lens": 2}).save("odd.json")
+    opened = Start.of(inputs, [Path("odd.json")]).work
+    assert Direction.parse(opened, inputs).shoot(model).request["lens"] == 2
+    with pytest.raises(aesop.AesopError, match="prompt is empty"):
+        Direction.parse(replace(opened, seed="1"), inputs)
+
+
 def test_no_command_names_an_output_that_exists_or_that_another_shot_has(inputs):
     outputs = [shell_words(command_of(asked, inputs).line)[-1] for asked in (work(), work(seed="1"))]
     Path(outputs[0]).touch()

@@ -16,7 +16,7 @@ from aesop.geometry.footage import Title
 from aesop.saving.formats import FORMATS
 from aesop.shot import Shot
 
-from .browsing import assert_command_makes, assert_lens_shows, beat, download, drop, option, picture, shot_of, shown
+from .browsing import assert_command_makes, assert_shows, beat, download, drop, option, picture, shot_of, shown
 from .running import MARKUP
 
 
@@ -36,7 +36,7 @@ def test_the_main_path_from_an_upload_to_a_download_and_the_command(page, walk, 
     assert page.locator("#format option").evaluate_all("(all) => all.map((each) => each.value)") == list(FORMATS)
     assert download(page, tmp_path).read_bytes().startswith(b"glTF")
     shot = shot_of(page, tmp_path)
-    assert_lens_shows(page, shot, 45)
+    assert_shows(picture(page, 45), shot, 45)
     monkeypatch.chdir(tmp_path)
     assert_command_makes(page, shot)
 
@@ -72,7 +72,7 @@ def test_actors_and_a_set_are_dropped_named_and_removed(page, walk, partner, roo
     expect(page.locator("#legend li")).to_have_text(["Ann", "<i>Ben"])
     shot = shot_of(page, tmp_path)
     assert (shot.set.name, len(shot.actors)) == ("room.obj", 2)
-    assert_lens_shows(page, shot, 45)
+    assert_shows(picture(page, 45), shot, 45)
     monkeypatch.chdir(shutil.copytree(walk.parent, tmp_path / "own"))
     assert_command_makes(page, shot)
 
@@ -140,7 +140,7 @@ def test_the_standalone_page_plays_all_of_an_edit_offline(tab, edit, tmp_path):
         expect(page.locator(place)).to_have_text(MARKUP)
     assert page.locator("img").count() == 0
     for frame in (0, 49):
-        assert_lens_shows(page, edit, frame)
+        assert_shows(picture(page, frame), edit, frame)
     for frame in (55, 70):  # only a wall, and nothing of A's own face
         top = picture(page, frame)[:100]
         assert np.ptp(top, axis=-1).max() < 30

@@ -4,6 +4,7 @@ import hashlib
 import json
 import struct
 from collections.abc import Container
+from functools import lru_cache
 from itertools import accumulate
 from numbers import Real
 from typing import Any
@@ -15,6 +16,7 @@ from aesop.geometry.body import skeleton as sk
 from aesop.geometry.footage import Footage
 from aesop.geometry.lens import film_back_mm
 from aesop.geometry.rotations import matrix_to_xyzw
+from aesop.geometry.set import Set
 from aesop.io.exports.mannequin import actor_colours
 from aesop.player.parts import cast_fields, set_fields
 from aesop.render.props import TILE
@@ -27,7 +29,7 @@ def packet(shot: Footage, known: Container[str] = (), **more: Any) -> bytes:
     """The cast and the set are named by digests, and left out if those are `known`. `more` adds to the fields."""
     digests = {
         "cast": digest(np.array(shot.fps), *(actor.positions for actor in shot.actors)),
-        "set": shot.set and digest(shot.set.vertices, shot.set.triangles),
+        "set": shot.set and _set_digest(shot.set),
     }
     parts = {"cast": cast_fields(shot)} if digests["cast"] not in known else {}
     if shot.set and digests["set"] not in known:
@@ -40,6 +42,11 @@ def digest(*arrays: Array) -> str:
     for array in arrays:
         found.update(np.ascontiguousarray(array).data)
     return found.hexdigest()
+
+
+@lru_cache(1)
+def _set_digest(surfaces: Set) -> str:
+    return digest(surfaces.vertices, surfaces.triangles)
 
 
 def _shot_fields(shot: Footage) -> dict[str, Any]:

@@ -57,6 +57,10 @@ class Direction:
         frames, fps = _clock(actors)
         try:
             beats, options = _beats(work, frames / fps), _options(work, cast, frames)
+        except AesopError:
+            if not (cast and cast.saved and work.asks_for(cast.saved)):
+                raise
+            return cls(work, cast, cast.saved.set, [], {}, [])  # shown as it is, though it could not be asked for
         except (AttributeError, IndexError, KeyError, TypeError) as error:
             raise AesopError(f"the request is not one that the page makes ({error})") from None
         notes = [
@@ -98,7 +102,7 @@ class Direction:
         """The changes to the work that fill its timeline with shots."""
         work, actors = self.work, self.actors
         motions = actors.actors if isinstance(actors, Cast) else actors.shoot(model, "static").actors
-        given = {name: self.options[name] for name in ("seed", "aspect")}
+        given = {name: value for name, value in self.options.items() if name in ("seed", "aspect", "lens", "sensor")}
         given |= {"pace": number(work.pace, "pace", "Pace")} if work.pace.strip() else {}
         return {
             "beats": beat_rows(model.cover(motions, work.manner.strip() or None, set=self.set, **given)),

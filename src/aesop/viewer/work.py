@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from aesop.directing.request import Pin
 from aesop.errors import AesopError
+from aesop.geometry.names import printable
 from aesop.shot import Shot
 from aesop.spec.beat import Beat
 from aesop.spec.limits import parse_aspect
@@ -84,7 +85,7 @@ def acting_settings(shot: Shot) -> dict[str, Any]:
     action, seed = shot.request.get("action"), shot.request.get("actor_seed", shot.seed)
     if not (isinstance(action, str) and type(seed) is int):
         return {}
-    return {"action": action, "actor_seed": str(seed), "seconds": as_text(round(shot.actor.seconds, 3))}
+    return {"action": printable(action), "actor_seed": str(seed), "seconds": as_text(round(shot.actor.seconds, 3))}
 
 
 def beat_rows(shot: Shot) -> list[dict[str, Any]]:
@@ -108,9 +109,9 @@ def row_prompt(row: dict[str, Any]) -> str | ShotSpec:
 def _beat_row(beat: dict[str, Any], seconds: float | None) -> dict[str, Any]:
     given = beat | {"seconds": seconds}
     texts = {name: as_text(given[name]) for name in ("seconds", "intensity", "name", "seed") if name in given}
-    row = _PLAIN_BEAT | texts | {"prompt": beat["prompt"], "cut": bool(beat.get("cut"))}
+    row = _PLAIN_BEAT | texts | {"cut": bool(beat.get("cut"))}
     if isinstance(beat["prompt"], str):
-        return row
+        return row | {"prompt": printable(beat["prompt"])}
     spec = ShotSpec.from_json(json.dumps(beat["prompt"]))
     return row | {"prompt": Beat(spec).words, "spec": spec.to_json()}
 

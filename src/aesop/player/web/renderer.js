@@ -10,7 +10,6 @@ const LOWEST_EYE = 0.005; // metres; a camera below the floor still sees one
 const MIN_VISIBILITY = 12; // metres at which the floor is half lost in haze
 const FINE_PIXELS = 150; // to a metre of the actor, from which the finer mannequin is drawn
 const SHADOW_MARGIN = 0.35; // metres round the joints' shadows that a part and its blur may reach
-const SHADOW_LIFT = 0.01; // metres, which keep a shadow above a set's own floor
 const CUT_HEIGHTS = [0.3, 2.2]; // metres of a set that stay solid for an observer: before the action, and beyond it
 const UNCUT = 1e9;
 const CUT_OPACITY = 0.12;
@@ -57,7 +56,7 @@ export class Renderer {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
   }
 
-  /** The floor, the set and the actors, in `cell` of a grid with `side` rows and columns. Later calls draw there too. */
+  /** The floor, the set and the actors, in `cell` of a grid with `side` rows and columns. Later calls add to it. */
   studio(shot, poses, viewpoint, aspect, { cell = 0, side = 1, cutaway = null } = {}) {
     const { canvas, gl } = this;
     this.size = [Math.ceil(canvas.width / side), Math.ceil(canvas.height / side)];
@@ -200,7 +199,7 @@ export class Renderer {
     const bound = (pick, margin) => range(3).map((axis) => pick(...cast.map((point) => point[axis])) + margin);
     this.#layer({ blend: true, depth: true });
     this.#quad(this.programs.shadow, {
-      low: atHeight(bound(Math.min, -SHADOW_MARGIN * figure.scale), floor + SHADOW_LIFT),
+      low: atHeight(bound(Math.min, -SHADOW_MARGIN * figure.scale), floor),
       high: bound(Math.max, SHADOW_MARGIN * figure.scale),
       ends: SHADOW_BODY.flatMap(([a, b]) => [cast[a][0], cast[a][2], cast[b][0], cast[b][2]]),
       sizes: SHADOW_BODY.flatMap(([a, b, radius]) => [radius * figure.scale, heights[a], heights[b]]),

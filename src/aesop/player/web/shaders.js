@@ -4,6 +4,7 @@ import { JOINTS } from "shot";
 
 export const NEAR = 0.02; // metres; there is no far plane
 export const SHADOW_PARTS = 12;
+const SHADOW_LIFT = 0.1; // metres
 
 const VIEW = `
 uniform vec3 eye;
@@ -56,7 +57,8 @@ const shadow = [
   void main() {
     ${CORNER}
     at = mix(low.xz, high.xz, corner);
-    gl_Position = project(vec3(at.x, low.y, at.y));
+    // Brought towards the eye, it looks the same, and still shows on a set whose own floor is a little higher.
+    gl_Position = project(mix(vec3(at.x, low.y, at.y), eye, min(${SHADOW_LIFT} / (eye.y - low.y), .8)));
   }`,
   `uniform vec4 ends[${SHADOW_PARTS}];
   uniform vec3 sizes[${SHADOW_PARTS}]; // the radius, and the height of each end

@@ -7,7 +7,8 @@ export const [PELVIS, SPINE3, NECK, HEAD] = [0, 9, 12, 15];
 const USUAL_SENSOR = 36; // millimetres
 const CAMERA_WIDTH = 9; // position, rotation, field of view and focus distance
 const ARRAYS = {
-  float32: Float32Array, uint32: Uint32Array, int16: Int16Array, uint16: Uint16Array, int8: Int8Array, uint8: Uint8Array,
+  float32: Float32Array, uint32: Uint32Array, uint16: Uint16Array,
+  int16: Int16Array, int8: Int8Array, uint8: Uint8Array,
 };
 
 /** The shot in a packet. `known` is an earlier shot, whose parts the packet may have left out. */

@@ -1,6 +1,7 @@
 // The camera's prompt, or one row for each beat. The last beat lasts until the motion ends.
 
 import { $ } from "dom";
+import { clamp } from "geometry";
 import { fillRows, part } from "rows";
 import { addBeat, lengths, removeBeat, retakeBeat, withValue } from "work";
 
@@ -33,13 +34,13 @@ export class Beats {
   render() {
     const { session } = this;
     const { beats } = session.work;
-    const rest = lengths(session.work, this.#total).at(-1);
+    const rest = Math.max(lengths(session.work, this.#total).at(-1), 0);
     const filmed = session.shot?.work.beats.length === beats.length ? session.shot.beats.length : beats.length;
     $("beats").classList.toggle("plain", beats.length === 1 && beats[0].intensity === "1" && !beats[0].seed);
     fillRows($("beats"), "beat", beats, (row, beat, i) => {
       for (const input of row.querySelectorAll("input")) input.dataset.field = `beats.${i}.${input.name}`;
       const isLast = i === beats.length - 1;
-      Object.assign(part(row, "seconds"), { disabled: isLast, placeholder: isLast ? +Math.max(rest, 0).toFixed(2) : "" });
+      Object.assign(part(row, "seconds"), { disabled: isLast, placeholder: isLast ? +rest.toFixed(2) : "" });
       Object.assign(row.firstElementChild, { textContent: beat.name || i + 1, title: beat.name });
       row.classList.toggle("chosen", i === this.chosen);
       row.classList.toggle("unused", i >= filmed);
@@ -65,7 +66,7 @@ export class Beats {
     if (i === this.chosen) return;
     this.#chosen = i;
     this.session.render();
-    const [list, row] = [$("beats"), $("beats").children[this.chosen]];
-    list.scrollTop = Math.min(Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight), row.offsetTop);
+    const { offsetTop: top, offsetHeight: height, parentElement: list } = $("beats").children[this.chosen];
+    list.scrollTop = clamp(list.scrollTop, top + height - list.clientHeight, top);
   }
 }

@@ -9,6 +9,7 @@ import { Files } from "files";
 import { History } from "history";
 import { Journal } from "journal";
 import { Opening } from "opening";
+import { ReadingOptions } from "options";
 import { Pins } from "pins";
 import { Player } from "player";
 import { setChoices } from "rows";
@@ -33,9 +34,10 @@ function direct(setup) {
     opening,
     new Borders(session, player.transport),
     new Understood(session, beats, fields),
-    new Files(session, opening, setup.options),
+    new Files(session, opening),
+    new ReadingOptions(session, opening, setup.options),
     new Pins(session, player),
-    new Takes(session, player),
+    new Takes(session, player, opening),
     new Exports(session, setup.formats),
     new History(session, player, setup.journal.fresh.work),
     fields, // last, as it fills the controls that the others have made

@@ -28,7 +28,8 @@ export class History {
       const letter = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() : event.code.slice(3).toLowerCase();
       instead(event, { z: event.shiftKey ? redo : undo, y: redo }[letter]);
     });
-    addEventListener("beforeinput", (event) => instead(event, { historyUndo: undo, historyRedo: redo }[event.inputType]));
+    const fromMenu = { historyUndo: undo, historyRedo: redo };
+    addEventListener("beforeinput", (event) => instead(event, fromMenu[event.inputType]));
   }
 
   render() {

@@ -10,6 +10,15 @@ const STORING_PAUSE = 250; // milliseconds
 
 export const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
+/** A tab's storage may be turned off or full, and the server's copy then has to do. */
+function inTab(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
+}
+
 export class Journal {
   #key;
   #run = null; // names the typing or dragging that made the present work, more of which is the same step
@@ -18,7 +27,7 @@ export class Journal {
   /** `fresh` is a journal with no past, and `stored` the server's copy of an earlier one, if it has any. */
   constructor({ key, fresh, stored }) {
     this.#key = key;
-    Object.assign(this, fresh, JSON.parse(sessionStorage.getItem(key)) ?? stored);
+    Object.assign(this, fresh, inTab((storage) => JSON.parse(storage.getItem(key))) ?? stored);
   }
 
   record(work, run = null) {
@@ -59,7 +68,8 @@ export class Journal {
         text = JSON.stringify(this);
       }
     }
-    sessionStorage.setItem(this.#key, text);
+    inTab((storage) => storage.clear());
+    inTab((storage) => storage.setItem(this.#key, text));
     clearTimeout(this.#storing);
     // A server that is away is sent the journal with the first shot after its return.
     this.#storing = setTimeout(() => storeJournal(this.#key, text).catch(() => {}), STORING_PAUSE);

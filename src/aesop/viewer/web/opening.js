@@ -1,9 +1,15 @@
-// Choosing and dropping files. A file enters the work only once the server has read it, so a broken one changes nothing.
+// Choosing and dropping files. A file enters the work once the server has read it, so a broken one changes nothing.
 
 import { $ } from "dom";
 import { open, upload } from "server";
 
 const MB = 2 ** 20;
+// For each role of a file, its button and its input.
+const CHOOSERS = {
+  replace: ["choose", "upload"],
+  actor: ["add-actor", "upload-actor"],
+  set: ["add-set", "upload-set"],
+};
 const isBuffer = ({ name }) => /\.bin$/i.test(name); // belongs to a .gltf beside it
 const isIgnored = ({ name }) => /\.(mtl|png|jpe?g)$/i.test(name); // a set's materials, which are not drawn
 const hasChanged = (blob) => blob.slice(0, 1).arrayBuffer().then(() => false, () => true);
@@ -11,14 +17,14 @@ const changed = (name, outcome) => `The file changed on disk: ${name}. ${outcome
 
 export class Opening {
   isReading = false;
-  refused = null; // files that a reading option may yet open: {files, role, options, fields}
+  refused = null; // files that a reading option may yet open: {files, role, wanted}
   #blobs = new Map(); // by id, the uploads that have not been seen to change
   #queue = Promise.resolve();
   #shot = null;
 
   constructor(session, { endings, max_upload_bytes: limit }) {
     Object.assign(this, { session, limit });
-    for (const [button, input, role] of [["choose", "upload", "replace"], ["add-actor", "upload-actor", "actor"], ["add-set", "upload-set", "set"]]) {
+    for (const [role, [button, input]] of Object.entries(CHOOSERS)) {
       $(input).accept = [...endings[role === "set" ? "set" : "actor"], ".bin"].join();
       $(button).onclick = () => $(input).click();
       $(input).onchange = () => {
@@ -71,7 +77,7 @@ export class Opening {
 
   async #check(id, blob) {
     if (!(await hasChanged(blob)) || !this.#blobs.delete(id)) return;
-    this.session.notify(changed(blob.name, "The shot is still of the copy that you opened; choose the file again for the new one."));
+    this.session.notify(changed(blob.name, "The shot is still of the copy that you opened; choose the file again."));
   }
 
   #take(blobs, role) {
@@ -100,7 +106,8 @@ export class Opening {
   async #upload(blob, buffers) {
     const blobs = /\.gltf$/i.test(blob.name) ? [blob, ...buffers] : [blob];
     if (blobs.reduce((sum, { size }) => sum + size, 0) > this.limit) {
-      throw new Error(`${blob.name}: an upload may be ${this.limit / MB} MB at most; name a larger file to \`aesop view\``);
+      const advice = "name a larger file to `aesop view`";
+      throw new Error(`${blob.name}: an upload may be ${this.limit / MB} MB at most; ${advice}`);
     }
     const file = await upload(blobs).catch(async (error) => {
       throw (await hasChanged(blob)) ? new Error(`${blob.name} is a folder, or changed while it was read.`) : error;
@@ -115,7 +122,8 @@ export class Opening {
       this.refused = null;
       this.session.edit(changes);
     } catch (error) {
-      if (error.fields?.length || options) this.refused = { files, role, options: options ?? {}, fields: error.fields ?? [] };
+      const wanted = [...(this.refused?.wanted ?? []), ...(error.fields ?? [])];
+      if (wanted.some((field) => field.startsWith("options."))) this.refused = { files, role, wanted };
       throw error;
     }
   }

@@ -1,4 +1,4 @@
-// Camera poses that the user fixes, each taken from the scene's viewpoint at one frame; and a saved shot's kept stretches.
+// Camera poses that the user fixes, each from the scene's viewpoint at one frame; and a saved shot's kept stretches.
 
 import { $ } from "dom";
 import { fillRows, part, setText } from "rows";

@@ -24,6 +24,12 @@ export class Session {
     return this.journal.work;
   }
 
+  /** The shot, if what it says of its motion files holds for the work's. */
+  get shotOfFiles() {
+    const [first] = this.work.files;
+    return first && first.id === this.shot?.files[0]?.id ? this.shot : null;
+  }
+
   get isBusy() {
     return this.#answered !== this.work;
   }

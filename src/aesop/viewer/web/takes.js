@@ -1,6 +1,7 @@
 // Other takes of the same work: the next one, four side by side, or an edit that covers the scene.
 
 import { $, element } from "dom";
+import { setText } from "rows";
 import { cover, film } from "server";
 import { newActor, newTake } from "work";
 
@@ -10,8 +11,8 @@ export class Takes {
   #compared = null; // the takes, the work at the time, and how many takes lie before the first
   #task = ""; // the button whose request is under way
 
-  constructor(session, player) {
-    Object.assign(this, { session, player });
+  constructor(session, player, opening) {
+    Object.assign(this, { session, player, opening });
     $("new-actor").onclick = () => session.edit(newActor(session.work));
     $("new-take").onclick = () => session.edit(newTake(session.work));
     $("compare").onclick = () => this.#run("compare", () => this.#compare());
@@ -23,7 +24,8 @@ export class Takes {
     const { session } = this;
     if (this.#compared && this.#compared.work !== session.work) this.#show(null);
     for (const id of ["compare", "cover"]) $(id).disabled = this.#task === id || !session.shot;
-    $("busy").textContent = this.#task || (session.isBusy && !session.error?.isAway) ? "working…" : "";
+    const isWorking = this.#task || this.opening.isReading || (session.isBusy && !session.error?.isAway);
+    setText($("busy"), isWorking ? "working…" : "");
     $("cover-fields").hidden = !session.work.covered;
   }
 
@@ -60,7 +62,7 @@ export class Takes {
     const takes = compared?.takes ?? [];
     this.#compared = compared;
     this.player.compare(takes);
-    $("compare").textContent = compared ? "Four more" : "Compare four";
+    setText($("compare"), compared ? "Four more" : "Compare four");
     const choice = ({ work }) => {
       const onclick = () => {
         this.#show(null);

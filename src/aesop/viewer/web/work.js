@@ -10,10 +10,11 @@ export const number = (text) => Number(text.replace(",", ".").trim() || NaN);
 export const valueAt = (work, path) => path.split(".").reduce((value, key) => value?.[key], work);
 
 export function withValue(work, path, value) {
-  const replaced = (old, [key, ...deeper]) =>
-    key === undefined ? value : Object.assign(Array.isArray(old) ? [...old] : { ...old }, { [key]: replaced(old[key], deeper) });
-  const [key, ...deeper] = path.split(".");
-  return { [key]: replaced(work[key], deeper) };
+  const replaced = (old, [key, ...deeper]) => {
+    const inner = deeper.length ? replaced(old[key], deeper) : value;
+    return Array.isArray(old) ? old.with(Number(key), inner) : { ...old, [key]: inner };
+  };
+  return replaced(work, path.split("."));
 }
 
 const later = (seed, steps) => String(BigInt(seed.match(/^\s*(\d+)\s*$/)?.[1] ?? 0) + BigInt(steps));
@@ -28,7 +29,7 @@ export const newTake = (work, steps = 1) => ({
 
 export const retakeBeat = (work, i) => withValue(work, `beats.${i}.seed`, later(work.beats[i].seed || work.seed, 1));
 
-/** The seconds of each beat of a motion that lasts `total`. The last has what is left, which may be less than nothing. */
+/** The seconds of each beat of a motion that lasts `total`. The last has what is left, which may be negative. */
 export function lengths({ beats }, total) {
   const given = beats.slice(0, -1).map((beat) => number(beat.seconds) || 0);
   return [...given, given.reduce((left, seconds) => left - seconds, total)];
