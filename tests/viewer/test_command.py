@@ -94,6 +94,15 @@ def test_for_actors_of_different_lengths_and_rates(inputs, model, walk, room):
     assert sum(beat["seconds"] for beat in shot.request["beats"]) == pytest.approx(shot.actor.seconds)
 
 
+def test_a_covered_work_is_filmed_as_the_library_covers_it(inputs, model, walk, partner):
+    asked = replace(Start.of(inputs, [walk, partner]).work, seed="2", pace="1", aspect="2.39:1")
+    direction = Direction.parse(asked, inputs)
+    shot = Direction.parse(replace(asked, **direction.cover(model)), inputs).shoot(model)
+    edit = model.cover(direction.cast.actors, seed=2, pace=1, aspect="2.39:1")
+    assert shot.cuts == edit.cuts != ()
+    np.testing.assert_allclose(shot.camera.position, edit.camera.position, atol=1e-4)
+
+
 def test_a_saved_shot_fills_the_controls_with_what_made_it(inputs, model):
     beats = [
         aesop.Beat(aesop.ShotSpec((aesop.Phase((aesop.Move("dolly_in", 0.5),)),))),

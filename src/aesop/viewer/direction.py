@@ -104,10 +104,9 @@ class Direction:
         motions = actors.actors if isinstance(actors, Cast) else actors.shoot(model, "static").actors
         given = {name: value for name, value in self.options.items() if name in ("seed", "aspect", "lens", "sensor")}
         given |= {"pace": number(work.pace, "pace", "Pace")} if work.pace.strip() else {}
-        return {
-            "beats": beat_rows(model.cover(motions, work.manner.strip() or None, set=self.set, **given)),
-            "keep": [],
-        }
+        edit = model.cover(motions, work.manner.strip() or None, set=self.set, **given)
+        # The page numbers its rows as they come and go, and its own seed is the edit's.
+        return {"beats": [row | {"name": "", "seed": ""} for row in beat_rows(edit)], "keep": []}
 
 
 def _clock(actors: Cast | DescribedActor) -> tuple[int, float]:
