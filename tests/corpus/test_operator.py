@@ -9,7 +9,7 @@ from aesop.generation.rig import rig_to_camera
 from aesop.geometry import measures as m
 from aesop.geometry.actor_track import ActorTrack
 from aesop.research.corpus.filming import film
-from aesop.research.corpus.operator import Take, operate
+from aesop.research.corpus.operator import PlaceInTake, operate
 from aesop.research.corpus.shakes import Shakes
 from aesop.research.judge import judge
 
@@ -34,7 +34,7 @@ LABELS = [
 @pytest.mark.parametrize("track", TRACKS, ids=["standing", "walking"])
 @pytest.mark.parametrize("labels", LABELS, ids=repr)
 def test_the_operator_makes_the_shot_asked_for(track, labels):
-    camera = rig_to_camera(operate(labels, track, 16 / 9, Take(len(track)), SHAKES, random.Random(0)), track)
+    camera = rig_to_camera(operate(labels, track, 16 / 9, PlaceInTake(len(track)), SHAKES, random.Random(0)), track)
     verdicts = judge(camera, track, 16 / 9, labels)
     assert all(verdicts.values()), verdicts
     assert m.out_share(camera, track.positions, 16 / 9) == 0

@@ -15,7 +15,7 @@ from aesop.geometry.camera import Camera
 from aesop.research.corpus.dataset import unpack_camera
 from aesop.research.corpus.describing import borne_out, measured_labels, measured_traits
 from aesop.research.corpus.house_look import HouseLook
-from aesop.research.corpus.operator import Take, operate
+from aesop.research.corpus.operator import PlaceInTake, operate
 from aesop.research.corpus.own_shots import own_piece, own_takes
 from aesop.research.corpus.shakes import Shakes
 from aesop.research.corpus.sources import Clip
@@ -28,7 +28,7 @@ PUSH = ShotLabels((("dolly_in",),))
 
 
 def operated(labels, track=STANDING, seed=0, look=None):
-    rig = operate(labels, track, 16 / 9, Take(len(track)), SHAKES, random.Random(seed), look)
+    rig = operate(labels, track, 16 / 9, PlaceInTake(len(track)), SHAKES, random.Random(seed), look)
     return rig_to_camera(rig, track), rig.traits
 
 

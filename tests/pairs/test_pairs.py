@@ -16,8 +16,8 @@ from aesop.geometry import measures as m
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.camera import Camera
-from aesop.research.corpus.dataset import Setup, Window
-from aesop.research.corpus.operator import Take, operate
+from aesop.research.corpus.dataset import ShotSetup, Window
+from aesop.research.corpus.operator import PlaceInTake, operate
 from aesop.research.corpus.shakes import Shakes
 from aesop.research.networks.torch_networks import TorchNetworks
 from aesop.research.pairs.candidate import Candidate, Funnel
@@ -31,7 +31,7 @@ STANDING, WALKING = ActorTrack(np.tile(sk.REST_POSE, (FRAMES, 1, 1))), ActorTrac
 
 
 def candidate(labels, camera, track, traits=None):
-    setup = Setup(Window(0, 0, FRAMES), 16 / 9, "a shot", labels, traits or Traits(), FRAMES)
+    setup = ShotSetup(Window(0, 0, FRAMES), 16 / 9, "a shot", labels, traits or Traits(), FRAMES)
     return Candidate(setup, camera, track, on_rig=traits is not None)
 
 
@@ -44,7 +44,7 @@ def straight(move, x=0.0, z=0.0):
 
 def tracking(move):
     labels = ShotLabels(((move,),), carry="track", view="side")
-    rig = operate(labels, WALKING, 16 / 9, Take(FRAMES), Shakes(None, 25), random.Random(0))
+    rig = operate(labels, WALKING, 16 / 9, PlaceInTake(FRAMES), Shakes(None, 25), random.Random(0))
     return candidate(labels, rig_to_camera(rig, WALKING), WALKING, rig.traits)
 
 

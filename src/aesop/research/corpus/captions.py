@@ -37,7 +37,7 @@ _PLAIN_FACETS = {
 }
 
 
-class Phrase(NamedTuple):
+class CaptionPiece(NamedTuple):
     """A stretch of a caption, the claims it makes (moves, `HOLD` and "facet=value") and the part its moves are in."""
 
     text: str
@@ -45,7 +45,7 @@ class Phrase(NamedTuple):
     part: int = 0
 
 
-_Writer = Callable[[str], list[Phrase]]  # words something in a given role
+_Writer = Callable[[str], list[CaptionPiece]]  # words something in a given role
 
 
 def caption(labels: ShotLabels, rng: random.Random) -> str:
@@ -53,12 +53,12 @@ def caption(labels: ShotLabels, rng: random.Random) -> str:
     return join(phrases(labels, rng))
 
 
-def phrases(labels: ShotLabels, rng: random.Random) -> list[Phrase]:
+def phrases(labels: ShotLabels, rng: random.Random) -> list[CaptionPiece]:
     """A caption in pieces, each knowing what it claims."""
     return _misspell(_tidy(_Author(labels, rng).write(), rng), rng)
 
 
-def join(pieces: Sequence[Phrase]) -> str:
+def join(pieces: Sequence[CaptionPiece]) -> str:
     return re.sub(r" (?=[,.;:!?])", "", " ".join(piece.text for piece in pieces))
 
 
@@ -98,7 +98,7 @@ class _Author:
         self.facts |= {state for state, holds in states.items() if holds}
         self.last_move = ""
 
-    def write(self) -> list[Phrase]:
+    def write(self) -> list[CaptionPiece]:
         rng = self.rng
         rng.shuffle(self.unsaid)
         repeatable = [] if self.facts & {"sequence", "end_size"} else [*self.labels.parts[0], *self.unsaid]
@@ -118,22 +118,22 @@ class _Author:
             text = self._add(text, "more", self._aside)
         return self._add(text, "denial", self._denial) if rng.random() < _DENIAL_SHARE else text
 
-    def _add(self, text: list[Phrase], frame: str, writer: _Writer) -> list[Phrase]:
+    def _add(self, text: list[CaptionPiece], frame: str, writer: _Writer) -> list[CaptionPiece]:
         return self._frame(frame, "", {0: lambda _: text, 1: writer})
 
-    def _frame(self, name: str, role: str, writers: dict[int, _Writer]) -> list[Phrase]:
+    def _frame(self, name: str, role: str, writers: dict[int, _Writer]) -> list[CaptionPiece]:
         return self._fill(self.rng.choice(lines(self.voice[name])), role, writers)
 
-    def _fill(self, template: str, role: str, writers: dict[int, _Writer]) -> list[Phrase]:
+    def _fill(self, template: str, role: str, writers: dict[int, _Writer]) -> list[CaptionPiece]:
         text, *rest = _PLACEHOLDER.split(conjugate(expand(template, self.bound, self.rng), role))
-        pieces = [Phrase(text)]
+        pieces = [CaptionPiece(text)]
         for number, asked, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
             writer = writers[int(number)]
             # Only some moves can borrow the verb before them; the others come back empty and take the usual role.
-            pieces += [*(writer(asked or role) or writer(role)), Phrase(after)]
+            pieces += [*(writer(asked or role) or writer(role)), CaptionPiece(after)]
         return pieces
 
-    def _parts(self, role: str) -> list[Phrase]:
+    def _parts(self, role: str) -> list[CaptionPiece]:
         parts = self.labels.parts
         writers = {index + 1: self._part(index) for index in range(len(parts))}
         if len(parts) == 1:
@@ -146,7 +146,7 @@ class _Author:
     def _part(self, index: int) -> _Writer:
         moves = self.rng.sample(self.labels.parts[index], len(self.labels.parts[index])) or [HOLD]
 
-        def write(role: str) -> list[Phrase]:
+        def write(role: str) -> list[CaptionPiece]:
             if role == "rest" and len(moves) > 1:
                 return []
             first = self._move(moves, index, role)
@@ -156,7 +156,7 @@ class _Author:
 
         return write
 
-    def _move(self, moves: list[str], part: int, role: str) -> list[Phrase]:
+    def _move(self, moves: list[str], part: int, role: str) -> list[CaptionPiece]:
         """Word the first of `moves`, and take from the list all that the wording covers."""
         move = moves[0]
         near = {f"{when}_{name}" for when, m in (("now", move), ("after", self.last_move)) for name in (m, _subject(m))}
@@ -168,18 +168,18 @@ class _Author:
             text += self._modifier("tail", self.facts | near)
         return text
 
-    def _facet(self, role: str) -> list[Phrase]:
+    def _facet(self, role: str) -> list[CaptionPiece]:
         return self._say(self.unsaid[0], role, self.facts)
 
-    def _aside(self, role: str) -> list[Phrase]:
+    def _aside(self, role: str) -> list[CaptionPiece]:
         return self._say("", role, self.facts)
 
-    def _denial(self, role: str) -> list[Phrase]:
+    def _denial(self, role: str) -> list[CaptionPiece]:
         """Something that the labels do not hold, for a frame that denies it."""
         claim = self.rng.choice([claim for claim in _DENIABLE if claim not in self.facts])
         return self._say(claim, role, set(), [claim], denied=True)
 
-    def _modifier(self, role: str, facts: set[str]) -> list[Phrase]:
+    def _modifier(self, role: str, facts: set[str]) -> list[CaptionPiece]:
         """An adjective, adverb or tail that makes a claim still unsaid, or means nothing, or is empty."""
         for claim in self.unsaid:
             if self.rng.random() < _MODIFIER_SHARE and (text := self._say(claim, role, facts)):
@@ -194,7 +194,7 @@ class _Author:
         moves: list[str] | None = None,
         part: int = 0,
         denied: bool = False,
-    ) -> list[Phrase]:
+    ) -> list[CaptionPiece]:
         """Word a claim in a role, striking off every claim that the wording makes; empty if no wording fits."""
         lists = [moves or [], [] if denied else self.unsaid]
         sayable = {name: said for claims in lists for said in claims for name in (said, said.split("=")[0])}
@@ -216,14 +216,14 @@ class _Author:
         _, tense, frame = fillers[form]
         if tense == "any":
             tense = self.rng.choices(("base", "ing", "s"), (7, 2, 1))[0]
-        body = Phrase(
+        body = CaptionPiece(
             expand(self.rng.choice(wording.forms[form]), self.bound, self.rng), () if denied else claims, part
         )
         pieces = self._modified(body, form, facts) if body.claims else [body]
         pieces = [piece._replace(text=conjugate(piece.text, tense)) for piece in pieces]
         return self._fill(frame, tense, {1: lambda _: pieces})
 
-    def _modified(self, body: Phrase, form: str, facts: set[str]) -> list[Phrase]:
+    def _modified(self, body: CaptionPiece, form: str, facts: set[str]) -> list[CaptionPiece]:
         if form == "noun":
             return [*self._modifier("adj", facts), *self._modifier("adj", facts), body]
         if form != "verb" or body.claims == (HOLD,) or not (adverb := self._modifier("adverb", facts)):
@@ -233,9 +233,9 @@ class _Author:
         return self.rng.choices(([*adverb, body], [body, *adverb], split), (5, 3, 2))[0]
 
 
-def _tidy(pieces: list[Phrase], rng: random.Random) -> list[Phrase]:
+def _tidy(pieces: list[CaptionPiece], rng: random.Random) -> list[CaptionPiece]:
     """Mend spaces, articles and stray commas, and vary the hyphens and the final stop."""
-    tidied: list[Phrase] = []
+    tidied: list[CaptionPiece] = []
     for piece in pieces:
         text = " ".join(piece.text.split())
         text = re.sub(r"(?<=\w)-(?=\w)", lambda _: rng.choices(("-", " ", ""), (55, 42, 3))[0], text)
@@ -246,10 +246,10 @@ def _tidy(pieces: list[Phrase], rng: random.Random) -> list[Phrase]:
         if text:
             tidied.append(piece._replace(text=re.sub(r"\ba(?= [aeio])", "an", text)))
     stop = rng.choices(("", ".", "!", "?"), (62, 34, 3, 1))[0]
-    return [*tidied, Phrase(stop)] if stop else tidied
+    return [*tidied, CaptionPiece(stop)] if stop else tidied
 
 
-def _misspell(pieces: list[Phrase], rng: random.Random) -> list[Phrase]:
+def _misspell(pieces: list[CaptionPiece], rng: random.Random) -> list[CaptionPiece]:
     """Now and then mistype a word, mostly one that matters."""
     words = [(index, word) for index, piece in enumerate(pieces) for word in re.finditer(r"\b[a-z]{3,}\b", piece.text)]
     if not words or rng.random() > _TYPO_SHARE:

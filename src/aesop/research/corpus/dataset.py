@@ -52,7 +52,7 @@ class Action:
 
 
 @dataclass(frozen=True, slots=True)
-class Setup:
+class ShotSetup:
     """All of a shot but its camera poses. The window begins `take_start` frames into a take of `take_frames`."""
 
     window: Window
@@ -99,8 +99,8 @@ class Dataset:
         self._last_track: tuple[Window, ActorTrack] | None = None
 
     @cached_property
-    def shots(self) -> list[Setup]:
-        return [Setup.from_row(row) for row in each_row(self.folder / "shots.jsonl")]
+    def shots(self) -> list[ShotSetup]:
+        return [ShotSetup.from_row(row) for row in each_row(self.folder / "shots.jsonl")]
 
     @cached_property
     def actions(self) -> list[Action]:
@@ -127,7 +127,7 @@ class Dataset:
         """Whether a shot's camera came with the source, and is not the synthetic operator's."""
         return bool(self.motions[self.shots[shot].window.motion].get("filmed"))
 
-    def split(self, items: Sequence[Setup | Action], name: str) -> list[int]:
+    def split(self, items: Sequence[ShotSetup | Action], name: str) -> list[int]:
         return [index for index, item in enumerate(items) if self.motions[item.window.motion]["split"] == name]
 
     def camera(self, shot: int) -> Camera:

@@ -12,8 +12,8 @@ from aesop.geometry.arrays import Array
 from aesop.geometry.body.motion import FPS
 from aesop.geometry.camera import Camera
 from aesop.research.corpus.captions import caption
-from aesop.research.corpus.dataset import Setup, Window
-from aesop.research.corpus.operator import Look, Take, operate
+from aesop.research.corpus.dataset import ShotSetup, Window
+from aesop.research.corpus.operator import Look, PlaceInTake, operate
 from aesop.research.corpus.random_labels import random_labels
 from aesop.research.corpus.shakes import Shakes
 from aesop.research.corpus.visibility import must_see
@@ -28,7 +28,7 @@ _NEGOTIABLE = {"size", "size_change", "no_unasked", "dolly_zoom", "tracking", "s
 
 def film(
     positions: Array, shots: float, shakes: Shakes, rng: random.Random, looks: Sequence[Look] = ()
-) -> Iterator[tuple[Setup, Camera]]:
+) -> Iterator[tuple[ShotSetup, Camera]]:
     """About `shots` shots of (T, 22, 3) positions, whose windows name motion 0. Each takes one of any `looks`."""
     for _ in range(int(shots / _SHOTS_OF_A_WINDOW + rng.random())):
         seconds = rng.uniform(0.1, 1.5) if rng.random() < 0.04 else math.exp(rng.uniform(0.55, 2.6))
@@ -37,15 +37,15 @@ def film(
         track = ActorTrack(positions[window.span])
         for _ in range(_SHOTS_OF_A_WINDOW):
             labels, aspect = random_labels(rng), rng.choices(list(_ASPECTS), list(_ASPECTS.values()))[0]
-            take = Take(frames)
+            take = PlaceInTake(frames)
             if frames > 4 * FPS and rng.random() < _PART_OF_A_LONGER_TAKE:
                 whole = round(frames * math.exp(rng.uniform(0.3, 4)))
-                take = Take(whole, rng.randint(0, whole - frames))
+                take = PlaceInTake(whole, rng.randint(0, whole - frames))
             rig = operate(labels, track, aspect, take, shakes, rng, rng.choice(looks) if looks else None)
             camera = rig_to_camera(rig, track)
             if _is_true_to(labels, rig, camera, track, aspect, whole_take=take.frames == frames):
                 text = caption(labels, random.Random(rng.random()))  # the shots must not depend on the wording
-                yield Setup(window, aspect, text, labels, rig.traits, take.frames, take.start), camera
+                yield ShotSetup(window, aspect, text, labels, rig.traits, take.frames, take.start), camera
 
 
 def _is_true_to(

@@ -41,7 +41,7 @@ _TOLERATED_WIDENING = 1.17
 
 
 @dataclass(frozen=True)
-class Take:
+class PlaceInTake:
     """Where a clip lies in the take that the labels describe."""
 
     frames: int
@@ -70,7 +70,7 @@ def operate(
     labels: ShotLabels,
     track: ActorTrack,
     aspect: float,
-    take: Take,
+    take: PlaceInTake,
     shakes: Shakes,
     rng: random.Random,
     look: Look | None = None,
@@ -99,7 +99,9 @@ def operate(
 class _Operator:
     """Every random choice is made once, so that attempts differ only in their support and width."""
 
-    def __init__(self, labels: ShotLabels, track: ActorTrack, aspect: float, take: Take, rng: random.Random) -> None:
+    def __init__(
+        self, labels: ShotLabels, track: ActorTrack, aspect: float, take: PlaceInTake, rng: random.Random
+    ) -> None:
         self.labels, self.track, self.aspect = labels, track, aspect
         self.asked = np.array(labels.directions())
         self.uses = np.abs(self.asked).any(axis=0)

@@ -17,7 +17,7 @@ from aesop.geometry.body.motion import FPS, World
 from aesop.geometry.camera import Camera
 from aesop.research.corpus.captions import caption
 from aesop.research.corpus.cleaning import SHORTEST_SECONDS
-from aesop.research.corpus.dataset import Setup, Window, pack_camera
+from aesop.research.corpus.dataset import ShotSetup, Window, pack_camera
 from aesop.research.corpus.describing import (
     borne_out,
     framed_traits,
@@ -119,7 +119,7 @@ def own_piece(take: OwnTake, read: ReadPrompt | None, house: HouseLook, seed: in
     edges = np.linspace(0, frames, -(-frames // LONGEST_CLIP) + 1).round().astype(int).tolist()
     shots = [
         (
-            Setup(Window(0, start, end - start), aspect, text, labels, traits, frames, start, take.intensity),
+            ShotSetup(Window(0, start, end - start), aspect, text, labels, traits, frames, start, take.intensity),
             pack_camera(camera[start:end]),
         )
         for start, end in pairwise(edges)

@@ -17,7 +17,7 @@ from aesop.geometry.footage import ASPECT_RANGE, FOV_RANGE, MAX_REACH
 from aesop.geometry.rotations import TO_OPENCV, Z_UP
 from aesop.io.readers.formats.pickled_data import load_objects
 from aesop.io.readers.formats.python_files import load_array
-from aesop.research.corpus.dataset import Action, Setup, Window, each_line, pack_camera
+from aesop.research.corpus.dataset import Action, ShotSetup, Window, each_line, pack_camera
 from aesop.research.corpus.describing import framed_traits, measured_labels, measured_traits
 from aesop.research.corpus.writer import Piece
 from aesop.research.tags import CLASSES
@@ -95,7 +95,7 @@ class PulpMotion:
             track.positions.astype(np.float32),
             # Worked out again from the joints, as they are for every motion that the model is later given.
             human.positions_to_features(track.positions).astype(np.float16),
-            [(Setup(window, aspect, captions["caption_cam"], labels, traits, frames), pack_camera(camera))],
+            [(ShotSetup(window, aspect, captions["caption_cam"], labels, traits, frames), pack_camera(camera))],
             [Action(window, [captions["caption_char"]], 1.0)],
             [each[: frames - 1] for each in tags],
             text,

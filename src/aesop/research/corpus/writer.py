@@ -16,7 +16,7 @@ import numpy as np
 from aesop.errors import AesopError
 from aesop.geometry.arrays import Array
 from aesop.progress import progress_bar
-from aesop.research.corpus.dataset import FORMAT, Action, Setup, row_line
+from aesop.research.corpus.dataset import FORMAT, Action, ShotSetup, row_line
 from aesop.research.ragged import writing
 from aesop.research.text.store import storing_text
 
@@ -34,7 +34,7 @@ class Piece:
     about: dict[str, object]
     positions: Array
     features: Array
-    shots: list[tuple[Setup, Array]]  # with the packed camera
+    shots: list[tuple[ShotSetup, Array]]  # with the packed camera
     actions: list[Action]
     tags: list[Array] = field(default_factory=list)  # of each shot, in a set that came with them
     text: dict[str, Array] = field(default_factory=dict)  # the features that came with the captions

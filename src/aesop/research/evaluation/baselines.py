@@ -12,8 +12,8 @@ from aesop.generation.rig import AZIMUTH, Rig, Traits, camera_to_rig, rig_to_cam
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import azimuth, resample, unit
 from aesop.geometry.body.motion import FPS
-from aesop.research.corpus.dataset import Dataset, Setup
-from aesop.research.corpus.operator import Take, operate
+from aesop.research.corpus.dataset import Dataset, ShotSetup
+from aesop.research.corpus.operator import PlaceInTake, operate
 from aesop.research.corpus.shakes import Shakes
 from aesop.research.evaluation.cases import Case
 from aesop.research.evaluation.evaluators import Embedder
@@ -77,7 +77,7 @@ class NearestShot:
         rig = Rig(channels, rig.shake_at(np.arange(len(track))), traits).scaled(request.intensity)
         return _shot(rig, track, case)
 
-    def _find(self, prompt: str) -> tuple[Rig, Setup]:
+    def _find(self, prompt: str) -> tuple[Rig, ShotSetup]:
         shot = self.shots[(self.captions @ self.embedder.texts([prompt])[0].astype(np.float32)).argmax()]
         setup = self.data.shots[shot]
         return camera_to_rig(self.data.camera(shot), self.data.track(setup.window), setup.traits), setup
@@ -86,7 +86,7 @@ class NearestShot:
 def retake(case: Case, shakes: Shakes) -> Shot:
     """The operator's own second shot of the true labels. It shows how much a caption leaves to chance."""
     track, request = ActorTrack(case.motion.positions), case.request
-    rig = operate(case.labels, track, request.ratio, Take(len(track)), shakes, random.Random(request.seed))
+    rig = operate(case.labels, track, request.ratio, PlaceInTake(len(track)), shakes, random.Random(request.seed))
     return _shot(rig, track, case)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from aesop.geometry.arrays import Array
 from aesop.geometry.body.motion import FPS, Motion
-from aesop.research.corpus.dataset import Action, Dataset, Setup, Window
+from aesop.research.corpus.dataset import Action, Dataset, ShotSetup, Window
 from aesop.research.evaluation.cases import NoCasesError
 from aesop.research.tags import movement_tags
 from aesop.shot import Shot
@@ -20,7 +20,7 @@ _SAME_ACTION = 0.5  # the overlap, over the union, from which an action's captio
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    setup: Setup
+    setup: ShotSetup
     shot: Shot
     filmed: bool  # by a real camera or a user's, not by the synthetic operator
     stored_tags: Array | None

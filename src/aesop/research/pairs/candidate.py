@@ -14,16 +14,16 @@ from aesop.geometry.arrays import Array
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.camera import Camera
 from aesop.geometry.measures import move_path
-from aesop.research.corpus.dataset import Setup
+from aesop.research.corpus.dataset import ShotSetup
 
 # The camera after autoencoding, and the mean square error of its features.
-Reconstruct = Callable[[Setup, Camera], tuple[Camera, float]]
+Reconstruct = Callable[[ShotSetup, Camera], tuple[Camera, float]]
 Checks = Iterable[tuple[str, bool | np.bool_]]
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    setup: Setup
+    setup: ShotSetup
     camera: Camera
     track: ActorTrack
     on_rig: bool

@@ -7,7 +7,7 @@ import numpy as np
 
 from aesop.geometry.arrays import Array
 from aesop.geometry.camera import Camera
-from aesop.research.corpus.dataset import Setup, pack_camera, read_rows, unpack_camera, write_rows
+from aesop.research.corpus.dataset import ShotSetup, pack_camera, read_rows, unpack_camera, write_rows
 from aesop.research.pairs.selection import Selection
 from aesop.research.ragged import Ragged, writing
 from aesop.storage.atomic import replacing_folder
@@ -17,7 +17,7 @@ KINDS = ("direction", "active", "null")
 
 class PairStore:
     def __init__(self, folder: Path) -> None:
-        self.setups = [Setup.from_row(row) for row in read_rows(folder / "members.jsonl")]
+        self.setups = [ShotSetup.from_row(row) for row in read_rows(folder / "members.jsonl")]
         self.cameras = Ragged(folder / "cameras")
         self.pairs = read_rows(folder / "pairs.jsonl")
         self.report = json.loads((folder / "kept.json").read_bytes())
@@ -31,7 +31,7 @@ class PairStore:
 
 
 def write_pairs(output: Path, selection: Selection) -> None:
-    setups: list[Setup] = []
+    setups: list[ShotSetup] = []
     pairs = []
     with replacing_folder(output) as folder:
         with writing(folder / "cameras") as cameras:

@@ -11,7 +11,7 @@ from aesop.generation.conditions import CameraRow
 from aesop.generation.rig import rig_to_camera
 from aesop.geometry.arrays import Array
 from aesop.geometry.camera import Camera
-from aesop.research.corpus.dataset import Dataset, Setup, Window
+from aesop.research.corpus.dataset import Dataset, ShotSetup, Window
 from aesop.research.networks.torch_networks import TorchNetworks
 from aesop.research.training.run import Run
 
@@ -26,7 +26,7 @@ class ShotEncoder:
         self.networks, self.data = networks, data
         self.human = lru_cache(maxsize=1)(self._human)
 
-    def rows(self, setup: Setup, camera: Camera) -> Array:
+    def rows(self, setup: ShotSetup, camera: Camera) -> Array:
         """(N, ...) camera latents, human latents, intensity and cues, side by side."""
         config, track = self.networks.config, self.data.track(setup.window)
         at = cues.token_frames(len(track), config.stride)
@@ -38,7 +38,7 @@ class ShotEncoder:
             columns.append(cues.camera_cues(setup.labels, track, setup.aspect, at, setup.progress(at), seconds, fov_y))
         return np.hstack(columns)
 
-    def reconstruct(self, setup: Setup, camera: Camera) -> tuple[Camera, float]:
+    def reconstruct(self, setup: ShotSetup, camera: Camera) -> tuple[Camera, float]:
         """The camera after autoencoding, and the mean square error of its normalised features."""
         networks, track, features = self.networks, self.data.track(setup.window), self._features(setup, camera)
         latents, decode = self._encode("camera_autoencoder", features), networks.graph("camera_autoencoder", "decode")
@@ -47,7 +47,7 @@ class ShotEncoder:
         rig = networks.codec.decode(decoded.astype(float), track, setup.aspect, setup.take_frames)
         return rig_to_camera(rig, track), (after - before).square().mean().item()
 
-    def _features(self, setup: Setup, camera: Camera) -> Array:
+    def _features(self, setup: ShotSetup, camera: Camera) -> Array:
         track = self.data.track(setup.window)
         return self.networks.codec.encode(camera, setup.traits, track, setup.aspect, setup.take_frames)
 
@@ -59,7 +59,7 @@ class ShotEncoder:
 
 
 class Examples:
-    def __init__(self, run: Run, name: str, setups: Sequence[Setup], camera: Callable[[int], Camera]) -> None:
+    def __init__(self, run: Run, name: str, setups: Sequence[ShotSetup], camera: Callable[[int], Camera]) -> None:
         config, encoder = run.networks.config, ShotEncoder(run.networks, run.data)
         self.rows = run.cached(name, len(setups), lambda i: encoder.rows(setups[i], camera(i)), np.float16)
         self.captions = [setup.caption for setup in setups]
