@@ -100,7 +100,7 @@ def test_the_shot_list_runs_again_to_the_same_edit(model, tmp_path, monkeypatch,
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"pace": 0.1}, "pace must be a number from 0.7"),
+        ({"pace": 0.1}, "^pace must be a number from 0.7"),
         ({"bpm": float("nan")}, "bpm must be"),
         ({"first_beat": 1}, "give bpm"),
         ({"first_beat": 9, "bpm": 90}, "motion ends"),

@@ -35,7 +35,10 @@ class Pacing(Typed):
     first_beat: Annotated[float, 0, 900] = 0.0
 
     def __post_init__(self) -> None:
-        super().__post_init__()
+        try:
+            super().__post_init__()
+        except AesopError as error:  # users know the options, and not this class
+            raise AesopError(str(error).removeprefix("Pacing.")) from None
         if self.first_beat and self.bpm is None:
             raise AesopError("a first beat needs a tempo: give bpm as well")
 

@@ -15,12 +15,13 @@ from typing import Any
 
 import numpy as np
 
-import aesop
+from aesop.generation.networks import Networks
 from aesop.geometry import measures as m
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.events import find_events
 from aesop.geometry.scene import Scene
 from aesop.geometry.sizes import EYE_LINE, EYE_LINE_SIZES, size_of
+from aesop.io.readers import read_actors
 from aesop.model import Model
 from aesop.shot import Shot
 
@@ -96,9 +97,9 @@ def scenes(mocap: Path, split: str) -> Iterator[list[Path]]:
 
 
 def main(mocap: str, split: str = "test") -> None:
-    model, results = aesop.load(), defaultdict(list)
+    model, results = Model(Networks()), defaultdict(list)
     for seed, paths in enumerate(scenes(Path(mocap), split)):
-        actors, began = aesop.read_actors(*paths), time.process_time()
+        actors, began = read_actors(*paths), time.process_time()
         edit = model.cover(actors, seed=seed, bpm=None if seed % 4 else 90 + seed % 50)
         speed = edit.actor.seconds / (time.process_time() - began)
         results["pairs" if len(actors) > 1 else "one actor"].append(measure(model, edit) | {"times real time": [speed]})

@@ -46,7 +46,7 @@ class Event:
 
 def find_events(motion: Motion, kinds: Iterable[EventKind] | None = None) -> list[Event]:
     """The events of these kinds, or of all, in the order of their peaks."""
-    wanted = dict.fromkeys(EVENT_KINDS if kinds is None else [kinds] if isinstance(kinds, str) else kinds)
+    wanted = dict.fromkeys(EVENT_KINDS if kinds is None else kinds)
     if unknown := wanted.keys() - _DETECTORS.keys():
         raise AesopError(f"{min(unknown)!r} is not an event; those are {', '.join(EVENT_KINDS)}")
     if motion.seconds < _SHORTEST_SECONDS or len(motion) < 2:

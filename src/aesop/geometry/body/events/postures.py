@@ -13,6 +13,7 @@ from aesop.geometry.body.spans import lasting, spans
 
 # Heights of the pelvis.
 _STANDING, _HIGH_SEAT, _CROUCHED, _SQUATTING, _ON_THE_FLOOR = 0.78, 0.82, 0.7, 0.42, 0.27
+_STOOPING = 0.62  # a motion may end before the actor has straightened
 _SETTLED = 0.03
 _SEATED_THIGH, _CROUCHED_THIGH = np.radians([45, 35])
 _SEAT_BEHIND_FEET = 0.13
@@ -58,6 +59,7 @@ def rises(body: Kinematics) -> Iterator[Find]:
     low = lasting((height < _CROUCHED) & (body.flight < body.near(body.flight, 0.5).min(axis=-1) + 0.1), 0.3 * fps)
     low |= _seated(body)
     standing = (height > _STANDING) & (body.thigh_angle < _CROUCHED_THIGH)
+    standing[-1] |= height[-1] > max(_STOOPING, height[-round(4 * fps) :].min() + 0.3) and not low[-round(fps) :].all()
     for start, stop in spans(~standing):
         if stop == len(height) or not low[start:stop].any():
             continue
