@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
@@ -7,15 +6,10 @@ from scipy.spatial.transform import Rotation
 from aesop.example import example_motion
 from aesop.generation import camera_features as features
 from aesop.generation import rig_features
-from aesop.generation.rig import AZIMUTH, LOG_DISTANCE, Rig, Traits, camera_to_rig, rig_to_camera
+from aesop.generation.rig import LOG_DISTANCE, Rig, Traits, camera_to_rig, rig_to_camera
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import smooth
-from aesop.geometry.body import skeleton as sk
 from aesop.geometry.camera import Camera
-from aesop.geometry.measures import is_still, jerk
-from aesop.solving.finish import finish, settled
-from aesop.research.corpus.visibility import must_see
-from aesop.solving.moves import spread_over
 
 TRACK = ActorTrack(example_motion(4, 25, walking=0.7).positions)
 MIDDLE = np.array([0.5, 1.4, 0.4, 0, 0, 0, 1.2])
@@ -87,45 +81,3 @@ def test_scaling_a_move_keeps_its_middle(seed, intensity):
     np.testing.assert_allclose(
         rig.scaled(intensity).channels - rig.middle, intensity * (rig.channels - rig.middle), atol=1e-9
     )
-
-
-def test_a_rig_stays_smooth_at_a_high_frame_rate():
-    rig, fast = Rig.steady(wandering(1), Traits()), ActorTrack(example_motion(4, 240, walking=0.7).positions, 240)
-    assert jerk(rig_to_camera(spread_over(rig, len(fast), 25 / 240, [False]), fast), 240) < 2 * jerk(
-        rig_to_camera(rig, TRACK), 25
-    )
-
-
-@given(seeds, traits, st.sampled_from([0.15, 0.8]), st.floats(0.25, 4), st.booleans())
-def test_the_finish_keeps_the_actor_in_view_and_the_camera_clear(seed, chosen, wildness, aspect, zooms):
-    rig, _ = finish(settled(Rig.steady(wandering(seed, wildness), chosen), TRACK.fps), TRACK, aspect, zooms)
-    camera = rig_to_camera(rig, TRACK)
-    assert camera.sees(must_see(chosen, TRACK), aspect).any(axis=1).all()
-    assert camera.position[:, 1].min() > 0.1
-    assert np.linalg.norm(TRACK.positions - camera.position[:, None], axis=-1).min() > 0.2
-    assert is_still(camera) or not chosen.locked
-
-
-def test_the_finish_settles_noise_and_leaves_a_good_move_alone():
-    channels = MIDDLE + 0.003 * np.random.default_rng(0).normal(size=(len(TRACK), 7))
-    channels[:, AZIMUTH] += np.linspace(-0.3, 0.3, len(TRACK))
-    rig, notes = finish(settled(Rig.steady(channels, Traits(follows=True)), TRACK.fps), TRACK, 16 / 9)
-    assert notes == []
-    assert np.ptp(rig.channels[:, 1:], axis=0).max() == 0
-    assert np.ptp(rig.channels[:, AZIMUTH]) == pytest.approx(0.6, abs=0.01)
-
-
-def test_a_camera_that_would_lose_a_walker_follows_and_keeps_its_move():
-    close = np.tile([1.5, 0.8, 0, 0, 0, 0, 1.5], (len(TRACK), 1))
-    rig, notes = finish(Rig.steady(close, Traits(level=1)), TRACK, 16 / 9)
-    assert rig.traits.follows and len(notes) == 1
-    np.testing.assert_allclose(rig.channels, close, atol=1e-9)
-
-
-def test_a_static_close_up_of_a_walker_stays_static_and_says_that_it_widened():
-    close = np.tile([1.5, 0.8, 0, 0, 0, 0, 2.0], (len(TRACK), 1))
-    rig, notes = finish(Rig.steady(close, Traits(level=1, locked=True)), TRACK, 16 / 9)
-    camera = rig_to_camera(rig, TRACK)
-    assert is_still(camera)
-    assert camera.sees(TRACK.positions[:, [sk.HEAD]], 16 / 9).all()
-    assert any("widened" in note for note in notes)

@@ -11,8 +11,9 @@ from aesop.cast import split_names
 from aesop.cli.motion_options import actors_from, add_motion_arguments
 from aesop.directing.actors import Actors
 from aesop.directing.layout import lay_out, unsupported_notes
+from aesop.directing.moments import moment_in_seconds
 from aesop.directing.request import Request
-from aesop.directing.timing import moment_in_seconds, time_phases
+from aesop.directing.timing import time_phases
 from aesop.geometry.names import printable
 from aesop.spec.beat import Beat
 from aesop.spec.describing import describe

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
 
@@ -74,7 +75,7 @@ class Actors:
         return sorted((event for actor in actors for event in self._events[actor, kind]), key=lambda event: event.peak)
 
     def standard(self, actor: int, resizes: bool) -> tuple[World, ActorTrack]:
-        """An actor as the networks know one: at their rate, on a floor at zero and, if it `resizes`, of rest stature."""
+        """An actor as the networks know one: at their rate, on a floor at zero and, if it `resizes`, 1.72 m tall."""
         world = World(float(self.scene.scales[actor]) if resizes else 1.0, self.scene.floor)
         return world, ActorTrack(world.to_standard(self._repaired[actor].resampled(FPS).positions))
 
@@ -91,15 +92,15 @@ class Actors:
             )
             if inside[0] or inside.mean() > _INSIDE_SHARE:
                 notes.append(
-                    f"{self.called(one)} and {self.called(other)} stand inside each other at {inside.argmax() / self.fps:.1f} s, "
-                    "so their files probably do not share a world"
+                    f"{self.called(one)} and {self.called(other)} stand inside each other at "
+                    f"{inside.argmax() / self.fps:.1f} s, so their files probably do not share a world"
                 )
         return notes
 
 
 def checked_motions(actors: object) -> list[Motion]:
     """One motion or several, as a list."""
-    motions = list(actors) if isinstance(actors, list | tuple) else [actors]
+    motions: list[Any] = list(actors) if isinstance(actors, list | tuple) else [actors]
     if not 1 <= len(motions) <= MOST_ACTORS:
         raise AesopError(f"a shot takes 1 to {MOST_ACTORS} actors, not {len(motions)}")
     for motion in motions:

@@ -12,7 +12,6 @@ from aesop.directing.actors import Actors
 from aesop.directing.layout import Layout, lay_out
 from aesop.directing.proposals import Proposal, Proposer, with_choices
 from aesop.directing.request import Request
-from aesop.errors import AesopError
 from aesop.generation.cameras import propose
 from aesop.generation.networks import Networks
 from aesop.geometry.body.motion import Motion
@@ -80,10 +79,8 @@ class Draft:
             return film_raw(take, [proposal.camera() for proposal in proposals])
         rigged = self.networks.config.codec == "rig"
         take = with_choices(take, proposals, rigged)
-        try:
+        with self.layout.naming(take.phases[0].beat):
             return film(take, [proposal.camera() for proposal in proposals] if not rigged and _is_open(take) else ())
-        except AesopError as error:
-            raise AesopError(self.layout.about(take.phases[0].beat, str(error))) from None
 
 
 def draft_all(

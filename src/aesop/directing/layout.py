@@ -1,26 +1,30 @@
 """Laying a request out along the motion, as takes for the solver and stretches that are kept."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
 from aesop.directing.actors import Actors
 from aesop.directing.continuity import Continuity
+from aesop.directing.implied import begins_with_a_cut, quoted, spelled_out
+from aesop.directing.pacing import PhaseTime
 from aesop.directing.pins import kept_shot, pins_within
 from aesop.directing.request import Request
 from aesop.directing.schedule import beat_borders, beat_name
-from aesop.directing.timing import PhaseTime, time_phases
+from aesop.directing.timing import time_phases
 from aesop.errors import AesopError
+from aesop.geometry.arrays import Array
 from aesop.geometry.body.spans import runs
 from aesop.geometry.footage import Footage, Title
-from aesop.solving.take import Take, TimedPhase, axis_and_sign
+from aesop.solving.take import Take, TimedPhase
 from aesop.spec.beat import Beat
-from aesop.spec.describing import describe
 from aesop.spec.limits import MOST_INTENSITY
 from aesop.spec.reading import PromptReader
-from aesop.spec.shot_spec import Framing, Phase, ShotSpec
+from aesop.spec.shot_spec import Framing, Moment, Phase, ShotSpec
 
 _SLIVER = 1.0  # seconds; less than this beside a kept stretch has no room for a whole move or a new framing
 
@@ -30,7 +34,7 @@ class Layout:
     """`takes` and `kept` cover every frame between them."""
 
     beats: Sequence[Beat]
-    specs: Sequence[ShotSpec]
+    specs: list[ShotSpec]
     named: bool  # whether a message has to say which beat it is about
     takes: list[Take] = field(default_factory=list)
     kept: list[tuple[slice, Footage]] = field(default_factory=list)
@@ -44,27 +48,29 @@ class Layout:
     def note(self, beat: int, text: str) -> None:
         self.notes.append(self.about(beat, text))
 
+    @contextmanager
+    def naming(self, beat: int) -> Iterator[None]:
+        """An error within this block says which beat it is about."""
+        try:
+            yield
+        except AesopError as error:
+            raise AesopError(self.about(beat, str(error))) from None
+
 
 def lay_out(request: Request, actors: Actors, reader: Callable[[], PromptReader]) -> Layout:
     beats, frames, fps = request.beats, len(actors.scene), actors.fps
     layout = Layout(beats, [], request.is_plan)
-
-    def read(number: int, text: str, method: Callable[..., object]) -> object:
-        try:
-            return method(reader(), text, actors.names)
-        except AesopError as error:
-            raise AesopError(layout.about(number, str(error))) from None
-
-    layout.specs = [
-        b.prompt if isinstance(b.prompt, ShotSpec) else read(n, b.prompt, PromptReader.read)
-        for n, b in enumerate(beats)
-    ]  # type: ignore[misc]
+    starts: list[Moment | None] = []
+    for number, beat in enumerate(beats):
+        with layout.naming(number):
+            layout.specs.append(
+                beat.prompt if isinstance(beat.prompt, ShotSpec) else reader().read(beat.prompt, actors.names)
+            )
+            starts.append(reader().read_moment(beat.start, actors.names) if isinstance(beat.start, str) else None)
     borders = np.array([0, frames])
     if request.is_plan:
-        borders = beat_borders(
-            beats, layout.specs, actors, lambda n, words: read(n, words, PromptReader.read_moment), layout.note
-        )  # type: ignore[arg-type,return-value]
-        layout.titles = [Title(int(f), b.name, b.words) for f, b in zip(borders, beats, strict=False)]
+        borders = beat_borders(beats, layout.specs, starts, actors, layout.note)
+        layout.titles = [Title(int(frame), beat.name, beat.words) for frame, beat in zip(borders, beats, strict=False)]
     layout.cuts = {int(frame) for frame, beat in zip(borders[1:], beats[1:], strict=False) if beat.cut}
 
     # Each frame's beat, or the kept shot that replaces it, counted from −1 downwards.
@@ -108,63 +114,25 @@ def timed_phases(
     layout: Layout, beat: int, span: slice, continuity: Continuity, intensity: float, sliver: bool = False
 ) -> Iterator[tuple[TimedPhase, bool]]:
     """A beat's phases on the frames `span`, each with whether it begins with a cut."""
-    spec, fps = layout.specs[beat], continuity.actors.fps
-    intensity, seconds = min(layout.beats[beat].intensity * intensity, MOST_INTENSITY), (span.stop - span.start) / fps
-    phases = tuple(each for phase in spec.phases for each in _with_viewpoints_apart(phase))
+    spec, actors, note = layout.specs[beat], continuity.actors, partial(layout.note, beat)
+    fps, intensity = actors.fps, min(layout.beats[beat].intensity * intensity, MOST_INTENSITY)
+    phases, seconds = spelled_out(spec, len(actors), continuity.lens, note), (span.stop - span.start) / fps
     if sliver and seconds < _SLIVER:
-        phases, intensity = (Phase(phases[0].moves, carry=phases[0].carry),), intensity * (seconds / _SLIVER) ** 2
-    if spec.loop:
-        phases = tuple(
-            replace(phase, easing=phase.easing or ("linear" if len(phases) == 1 else None)) for phase in phases
-        )
-
-    def note(text: str) -> None:
-        layout.note(beat, text)
-
-    times, made = time_phases(phases, continuity.actors, span.start / fps, span.stop / fps, note), 0
-    for asked, time in zip(phases, times, strict=True):
+        phases, intensity = [Phase(phases[0].moves, carry=phases[0].carry)], intensity * (seconds / _SLIVER) ** 2
+    begun = False
+    for asked, time in zip(phases, time_phases(phases, actors, span.start / fps, span.stop / fps, note), strict=True):
         own = slice(max(round(time.start * fps), span.start), min(round(time.end * fps), span.stop))
         if own.stop <= own.start:
-            note(f"there is no time for “{asked.words or describe(ShotSpec((asked,)))}”")
+            if asked.moves or asked.framing != Framing():
+                note(f"there is no time for {quoted(asked)}")
             continue
-        phase, subject, last, reframes = continuity.take(_one_move_an_axis(asked, note), made > 0, note)
-        if len(continuity.actors) == 1 and (asked.framing.over or asked.framing.reverse) and phase.framing.view is None:
-            phase = replace(phase, framing=replace(phase.framing, view=155.0, size=phase.framing.size or "medium"))
-        cuts = made > 0 and _cuts(asked, reframes)
-        window = _window(time, own, span, fps, spec.loop)
-        yield (
-            TimedPhase(
-                phase,
-                asked.framing,
-                own,
-                window,
-                time.ramps,
-                time.whip_at * fps,
-                subject,
-                last,
-                intensity,
-                reframes,
-                spec.loop,
-                spec.avoid,
-                beat,
-            ),
-            cuts,
+        phase, subject, last, reframes = continuity.after(asked, begun, note)
+        timing = (own, _window(time, own, span, fps, spec.loop), time.ramps, time.whip_at * fps)
+        timed = TimedPhase(
+            phase, asked.framing, *timing, subject, last, intensity, reframes, spec.loop, spec.avoid, beat
         )
-        made += 1
-
-
-def _with_viewpoints_apart(phase: Phase) -> tuple[Phase, ...]:
-    """A move cannot arrive over a shoulder or at someone's eyes, so the camera makes the move and then glides there."""
-    if phase.to.over is phase.to.point_of_view is None and not phase.to.reverse:
-        return (phase,)
-    return replace(phase, to=Framing()), Phase(framing=phase.to, join="glide", words=phase.words)
-
-
-def _cuts(phase: Phase, reframes: bool) -> bool:
-    """Whether a phase that does not begin its prompt begins with a cut."""
-    holds = not phase.moves and phase.to == Framing()
-    starts_elsewhere = phase.entrance or any(move.kind == "fly_by" for move in phase.moves)
-    return phase.join == "cut" or (phase.join is None and ((reframes and holds) or starts_elsewhere))
+        yield timed, begun and begins_with_a_cut(asked, reframes)
+        begun = True
 
 
 def _window(time: PhaseTime, own: slice, beat: slice, fps: float, loops: bool) -> tuple[float, float]:
@@ -174,16 +142,6 @@ def _window(time: PhaseTime, own: slice, beat: slice, fps: float, loops: bool) -
     return first, max(min(time.last * fps, last), first + 1e-6)
 
 
-def _one_move_an_axis(phase: Phase, note: Callable[[str], None]) -> Phase:
-    moves = {}
-    for move in phase.moves:
-        if moves.setdefault(axis_and_sign(move)[0], move).kind != move.kind:
-            note(
-                f"“{describe(ShotSpec((Phase((move,)),)))}” is left out, since it opposes a move made at the same time"
-            )
-    return replace(phase, moves=tuple(moves.values()))
-
-
 def unsupported_notes(spec: ShotSpec, beat: Beat) -> Iterator[str]:
     for words in spec.unsupported:
         yield f"“{words}” is not something that this camera can do"
@@ -191,7 +149,7 @@ def unsupported_notes(spec: ShotSpec, beat: Beat) -> Iterator[str]:
         yield "found nothing about the camera in the prompt, so this is a plain shot"
 
 
-def _without_slivers(owners: np.ndarray, cuts: set[int], fps: float) -> np.ndarray:
+def _without_slivers(owners: Array, cuts: set[int], fps: float) -> Array:
     """What little a kept stretch leaves of a beat goes to the beat on its other side."""
     found = runs(owners)
     for (before, _), (owner, span), (after, _) in zip(found, found[1:], found[2:], strict=False):

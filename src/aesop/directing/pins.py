@@ -70,12 +70,11 @@ def kept_shot(keep: Keep, actors: Actors, request: Request) -> Footage:
     lost = (seen & ~still_seen)[:, faces].any(axis=1) | (seen.any(axis=1) & ~still_seen.any(axis=1))
     if lost.any():
         raise AesopError(
-            f"the kept shot was composed for an aspect of {shot.aspect:.3g}, and at {request.ratio:.3g} it loses an actor in "
-            f"{lost.sum()} of its {len(camera)} frames; keep it with --aspect {shot.aspect:.4g}"
+            f"the kept shot was composed for an aspect of {shot.aspect:.3g}, and at {request.ratio:.3g} it loses "
+            f"an actor in {lost.sum()} of its {len(camera)} frames; keep it with --aspect {shot.aspect:.4g}"
         )
     cuts = np.isin(np.arange(span.start, span.stop), shot.cuts)
     if (colliding := collisions(actors.scene, camera.position) & ~cuts).any():
-        raise AesopError(
-            f"the kept shot comes within {SET_CLEARANCE} m of the set at {(span.start + colliding.argmax()) / motion.fps:.1f} s"
-        )
+        time = (span.start + colliding.argmax()) / motion.fps
+        raise AesopError(f"the kept shot comes within {SET_CLEARANCE} m of the set at {time:.1f} s")
     return shot

@@ -1,11 +1,13 @@
 """The frames on which each beat of a plan lies."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from aesop.directing.actors import Actors
-from aesop.directing.timing import fill_borders, moment_in_seconds
+from aesop.directing.moments import moment_in_seconds
+from aesop.directing.timing import fill_borders
 from aesop.errors import AesopError
 from aesop.geometry.arrays import Array
 from aesop.geometry.body.events import EventKind
@@ -18,6 +20,8 @@ _CUT_ON: tuple[EventKind, ...] = ("turn", "sit", "rise", "start", "stop", "crouc
 _KEEP_WHOLE: tuple[EventKind, ...] = ("kick", "jump", "fall", "punch")
 _LEEWAY = 0.25  # of the shorter shot beside it, by which an open cut may move to suit the action
 
+BeatNote = Callable[[int, str], None]
+
 
 def beat_name(beat: Beat, number: int) -> str:
     """For a message: "beat 2", or "line 7 (shot 1B)"."""
@@ -27,31 +31,21 @@ def beat_name(beat: Beat, number: int) -> str:
 
 
 def beat_borders(
-    beats: Sequence[Beat],
-    specs: Sequence[ShotSpec],
-    actors: Actors,
-    read_moment: Callable[[int, str], Moment],
-    note: Callable[[int, str], None],
+    beats: Sequence[Beat], specs: Sequence[ShotSpec], starts: Sequence[Moment | None], actors: Actors, note: BeatNote
 ) -> Array:
-    """(beats + 1,) frames, from zero to the motion's length."""
+    """(beats + 1,) frames, from zero to the motion's length. `starts` are the beats' own, where they are words."""
     seconds, fps = actors.seconds, actors.fps
     lengths = np.array([_length(beat, spec) for beat, spec in zip(beats, specs, strict=True)])
     borders, after = np.full(len(beats) + 1, np.nan), 0.0
-    for number, (beat, spec) in enumerate(zip(beats, specs, strict=True)):
-        time = beat.start
-        if isinstance(time, str):
-            moment = read_moment(number, time)
-            time = moment_in_seconds(moment, actors, 0, seconds, after, lambda text: note(number, text))  # noqa: B023
-        elif time is None and number and np.isnan(lengths[:number]).any() and np.isnan(lengths[number - 1]):
-            time = _before_its_event(spec, actors, after)
+    for number, (beat, spec, moment) in enumerate(zip(beats, specs, starts, strict=True)):
+        if moment is not None:
+            time = moment_in_seconds(moment, actors, 0, seconds, after, partial(note, number))
+        elif beat.start is None or isinstance(beat.start, str):
+            time = _before_its_event(spec, actors, after) if number and np.isnan(lengths[number - 1]) else None
+        elif (time := beat.start) >= seconds or time <= after - _SLACK_SECONDS:
+            cause = f"after the motion's end at {seconds:.2f} s" if time >= seconds else "before the one before it"
+            raise AesopError(f"{beat_name(beat, number)} starts at {time:g} s, {cause}")
         if time is not None:
-            if time >= seconds or (number and time <= after - _SLACK_SECONDS and not isinstance(beat.start, str)):
-                cause = (
-                    f"after the motion's end at {seconds:.2f} s"
-                    if time >= seconds
-                    else "before the shot before it does"
-                )
-                raise AesopError(f"{beat_name(beat, number)} starts at {time:g} s, {cause}")
             borders[number] = after = time
     if borders[0] > _SLACK_SECONDS:
         note(0, f"it starts with the motion, and not at {borders[0]:g} s")
@@ -60,7 +54,7 @@ def beat_borders(
     is_open = np.isnan(borders[1:-1]) & np.isnan(lengths[:-1]) & np.isnan(lengths[1:])
     filled = fill_borders(borders, lengths)
     _check_fit(beats, filled, lengths, np.isnan(borders), max(_SLACK_FRAMES / fps, _SLACK_SECONDS), note)
-    for number in np.flatnonzero(is_open) + 1:
+    for number in (np.flatnonzero(is_open) + 1).tolist():
         if beats[number].cut:
             filled[number] = _on_the_action(actors, *filled[number - 1 : number + 2])
     frames = np.append(np.round(filled[:-1] * fps).astype(int), len(actors.scene))
@@ -88,35 +82,27 @@ def _before_its_event(spec: ShotSpec, actors: Actors, after: float) -> float | N
 
 
 def _check_fit(
-    beats: Sequence[Beat], borders: Array, lengths: Array, placed: Array, slack: float, note: Callable[[int, str], None]
+    beats: Sequence[Beat], borders: Array, lengths: Array, filled: Array, slack: float, note: BeatNote
 ) -> None:
-    seconds, last, listed = (
-        borders[-1],
-        len(beats) - 1,
-        all(beat.cut for beat in beats[1:]) and any(b.cut for b in beats),
-    )
-    ends = borders[:-1] + np.nan_to_num(lengths)
+    """The last shot of a list of cuts may run on; beats that flow together must fill the motion."""
+    seconds, ends, last = borders[-1], borders[:-1] + np.nan_to_num(lengths), len(beats) - 1
+    listed = all(beat.cut for beat in beats[1:]) and beats[-1].cut
+    sums = f"its beats last {ends.max():.2f} s, and the motion {seconds:.2f} s"
     if (miss := ends.max() - seconds) > slack + 1e-9:
         number = int((ends > seconds + slack).argmax())
         where = f", so {beat_name(beats[number], number)} does not fit" if listed else ""
-        raise AesopError(
-            f"the plan is {miss:.2f} s too long: its beats last {ends.max():.2f} s, and the motion {seconds:.2f} s{where}"
-        )
+        raise AesopError(f"the plan is {miss:.2f} s too long: {sums}{where}")
     if (miss := seconds - borders[last] - lengths[last]) > slack + 1e-9:
         if not listed:
-            raise AesopError(
-                f"the plan is {miss:.2f} s too short: its beats last {ends[last]:.2f} s, and the motion {seconds:.2f} s"
-            )
+            raise AesopError(f"the plan is {miss:.2f} s too short: {sums}")
         note(last, f"it runs on for {miss:.1f} s, to the end of the motion")
-    for number in np.flatnonzero(~placed[1:-1] & (np.abs(borders[1:-1] - borders[:-2] - lengths[:-1]) > slack)):
-        note(
-            number,
-            f"it lasts {borders[number + 1] - borders[number]:.1f} s, until the next shot's start, and not {lengths[number]:g} s",
-        )
+    actual = np.diff(borders)
+    for number in np.flatnonzero(~filled[1:-1] & (np.abs(actual - lengths)[:-1] > slack)).tolist():
+        note(number, f"it lasts {actual[number]:.1f} s, until the next one starts, and not {lengths[number]:g} s")
 
 
 def _on_the_action(actors: Actors, earlier: float, cut: float, later: float) -> float:
-    """The nearby time that is best for a cut: within a turn or a change of posture, and never within a kick or a jump."""
+    """The best time nearby for a cut: within a turn or a change of posture, and never within a kick or a jump."""
     everyone, leeway = range(len(actors)), _LEEWAY * min(cut - earlier, later - cut)
     times = cut + leeway * np.linspace(-1, 1, 21)
     cost = np.abs(times - cut) / max(leeway, 1e-9)

@@ -11,7 +11,6 @@ from aesop.solving.take import TimedPhase
 TURNS = (PAN, TILT, ROLL, ARC)
 DRONE_CLIMB = 10.0  # metres
 FLY_BY_SPEED = 6.5  # m/s
-FLY_BY_SECONDS = 6.0  # at the most
 # What the flow proposes is held within these, in the units of `Choices.amounts`.
 _PROPOSED = np.array(
     [(0.2, 0.9), (0.15, 0.6), (0.35, 3), (0.35, 0.95), (0.3, 0.7), (0.14, 0.7), (0.23, 0.8), (0.5, 2.1)]

@@ -9,10 +9,11 @@ from aesop.geometry.arrays import Array, wrap
 from aesop.geometry.measures import ARC, DOLLY, PAN, PEDESTAL, ROLL, TILT, TRUCK, ZOOM
 from aesop.solving.amounts import is_dolly_zoom
 from aesop.solving.groups import PhaseGroup
-from aesop.solving.setups import Setup, aim_heights, made_roomy, set_up
+from aesop.solving.setups import LOWEST, Setup, aim_heights, made_roomy, set_up
 from aesop.solving.take import Choices
 from aesop.spec.shot_spec import Framing
 
+_USUAL_CRANE = 1.0  # metres
 _USUAL_CHANGE = 2.4  # the factor by which the size changes, when only one end of the move is given
 
 
@@ -26,9 +27,8 @@ def arrival(group: PhaseGroup, start: Setup, stated: Array, continues: bool) -> 
     zooms = ZOOM in first.moves or to.lens is not None
     dollies = DOLLY in first.moves or to.distance is not None or not zooms
     resizes = to.size is not None or (to.target is not None and not first.moves.keys() & {TILT, PEDESTAL})
-    choices = Choices(
-        start.bearing, start.size / scale, start.half_frame, (start.height - group.floor) / scale, start.roll, 0, False, stated
-    )  # fmt: skip
+    height = (start.height - group.floor) / scale
+    choices = Choices(start.bearing, start.size / scale, start.half_frame, height, start.roll, 0, False, stated)
     if resizes and to.size is None:
         choices = replace(choices, size=0.7 if first.sign(DOLLY) <= 0 <= first.sign(ZOOM) else 2.4)
     kept = Framing(angle=None if to.height is not None else framing.angle)
@@ -72,7 +72,8 @@ def arrival(group: PhaseGroup, start: Setup, stated: Array, continues: bool) -> 
         ROLL: end.roll - start.roll,
     }
     if first.subject.target != first.last_subject.target:
-        changes[PEDESTAL] = (end.aim - start.aim) * (PEDESTAL in first.moves)
+        if to.angle is to.height is None:
+            changes[PEDESTAL] = (end.aim - start.aim) * (PEDESTAL in first.moves)
         fixed[TILT] = not stated[TILT]
     if first.subject.actors != first.last_subject.actors:
         fixed[[PAN, TRUCK]] = True
@@ -80,6 +81,12 @@ def arrival(group: PhaseGroup, start: Setup, stated: Array, continues: bool) -> 
     for axis, change in changes.items():
         if abs(change) > 0.03 and (not stated[axis] or (axis == ZOOM and not first.states(ZOOM))):
             amounts[axis], fixed[axis] = change, True
+    if PEDESTAL in first.moves and not fixed[PEDESTAL] and not continues and framing.height is None:
+        # A crane to a framing ends at that framing's own height.
+        amounts[PEDESTAL] = stated[PEDESTAL] or first.sign(PEDESTAL) * max(_USUAL_CRANE * scale, 0.3 * start.distance)
+        height = max(end.height - amounts[PEDESTAL], group.floor + LOWEST)
+        amounts[PEDESTAL], fixed[PEDESTAL] = stated[PEDESTAL] or end.height - height, True
+        start = replace(start, height=height)
     if stated[DOLLY] and open_start and (resizes or to.distance is not None):
         start = replace(start, distance=max(end.distance - stated[DOLLY], 0.5 * scale))
     return start, amounts, fixed

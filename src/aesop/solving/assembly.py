@@ -73,7 +73,7 @@ def pinned(take: Take, course: Course) -> Course:
     bent = through_pins(course, take.pins, take.scene.fps, take.aspect, not take.states(m.DOLLY), np.array(rests))
     sized = any(phase.phase.framing.size for phase in take.phases)
     if sized and not rests and not take.pins.given[:, ZOOM].any():
-        bent = keeping_size(take, course, bent, ~take.pins.given[:, PAN].any())
+        bent = keeping_size(take, course, bent, not take.pins.given[:, PAN].any())
     return bent
 
 
@@ -115,11 +115,11 @@ def loosened(take: Take, course: Course, goals: Goals, glides: Sequence[Glide]) 
         if len(pins.frames) > 1:
             goals.rigid[:, PLACE + AIM] = False
         aimed = pins.frames[pins.given[:, PAN]]
-        seen = (course[aimed].camera.sees(take.scene.eyes[aimed], take.aspect) & goals.watched[aimed]).any(axis=1)
+        seen = course[aimed].camera.sees(take.scene.eyes[aimed], take.aspect) & goals.watched[aimed]
         for frame, sees in zip(aimed, seen, strict=True):
             near = (np.abs(take.frames - frame) < _BY_A_PIN * fps) | goals.rigid[:, PAN]
             goals.composed[near], goals.whole[near] = False, 0
-            goals.watched[near] &= sees
+            goals.watched[near] &= sees.any()
             goals.watched[frame] = False
     return goals
 

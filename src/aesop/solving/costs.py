@@ -24,6 +24,7 @@ _SAFE_AREA = np.array([(-0.86, -0.8), (0.86, 0.84)])  # half frames, across and 
 _FRAME_EDGE = np.array([(-0.92, -0.92), (0.92, 0.92)])
 # For each height of frame, the half frames above the middle between which the eyes belong.
 _EYE_LINE = ([0.28, 0.34, 1.3, 1.9, 2.4], [-0.15, 0.2, 0.2, 0.2, -0.5], [0.5, 0.6, 0.62, 0.8, 0.9])
+_OTHER_TARGETS = (-0.5, 0.35)  # likewise for the hands or the feet
 _HEADROOM_FROM = (0.62, 0.8)  # metres of frame over which the crown comes to need room
 _LEAD_SMOOTHING = 0.8  # seconds
 _WEIGHTS = {
@@ -118,21 +119,21 @@ def _on_screen(scene: Scene, course: Course, goals: Goals) -> Cost:
     sizes = course.size / (share @ scene.scales + ~watched.any(axis=1))
     boxes: list[tuple[Array, Array, Array, Array]] = []
 
-    def box(points: Array, least: Array, most: Array, weight: Array) -> None:
-        """(S, K, 3) points, with bounds and weights that broadcast to (S, K, 2)."""
+    def box(points: Array, bounds: Array, weight: Array) -> None:
+        """(S, K, 3) points, with least and most bounds and weights that each broadcast to (S, K, 2)."""
         used = weight.any(axis=(0, 2)) & np.ones(points.shape[1], dtype=bool)
         shape = (*points.shape[:2], 2)
-        boxes.append((points[:, used], *(np.broadcast_to(each, shape)[:, used] for each in (least, most, weight))))  # type: ignore[arg-type]
+        boxes.append((points[:, used], *(np.broadcast_to(each, shape)[:, used] for each in (*bounds, weight))))  # type: ignore[arg-type]
 
     def limbs(joints: list[int], weight: Array, room: float = 0.0) -> None:
         weights = np.repeat(weight, len(joints), axis=1)[..., None]
-        box(scene.joints[:, :, joints].reshape(count, -1, 3), _FRAME_EDGE[0] + room, _FRAME_EDGE[1], weights)
+        box(scene.joints[:, :, joints].reshape(count, -1, 3), _FRAME_EDGE + np.array([[room], [0]]), weights)
 
-    box(targets, *_SAFE_AREA, _WEIGHTS["in view"] * watched[..., None])
-    box(scene.eyes, *_FRAME_EDGE, _WEIGHTS["foreground"] * goals.foreground[..., None])
+    box(targets, _SAFE_AREA, _WEIGHTS["in view"] * watched[..., None])
+    box(scene.eyes, _FRAME_EDGE, _WEIGHTS["foreground"] * goals.foreground[..., None])
     whole = watched * goals.whole[:, None]
     headroom = watched * on_face * (goals.composed[:, 1] * np.interp(sizes, _HEADROOM_FROM, (0, 1)))[:, None]
-    box(scene.crowns, *_FRAME_EDGE, (_WEIGHTS["whole"] * whole + _WEIGHTS["headroom"] * headroom)[..., None])
+    box(scene.crowns, _FRAME_EDGE, (_WEIGHTS["whole"] * whole + _WEIGHTS["headroom"] * headroom)[..., None])
     limbs(_FEET, _WEIGHTS["whole"] * whole + _WEIGHTS["headroom"] * watched * (goals.target == 2)[:, None], _FOOT_ROOM)
     limbs(_HANDS, watched * (_WEIGHTS["hands"] * (whole > 0.5) + _WEIGHTS["placement"] * (goals.target == 1)[:, None]))
 
@@ -144,11 +145,12 @@ def _on_screen(scene: Scene, course: Course, goals: Goals) -> Cost:
     # The side in front of the face keeps its room; behind the head the subject may come as near to the edge as ever.
     lead = goals.leads * (sizes < 1.9) * LEAD_ROOM * np.clip(1.4 * looks, -1, 1)
     left, right = goals.side.T + np.array([np.maximum(-lead, 0), np.minimum(-lead, 0)])
-    low, high = (np.where(on_face[:, 0], np.interp(sizes, _EYE_LINE[0], _EYE_LINE[k]), 0.4 * k - 0.6) for k in (1, 2))
-    low = np.where(on_face[:, 0], low, -0.45)
+    low, high = (
+        np.where(on_face[:, 0], np.interp(sizes, _EYE_LINE[0], _EYE_LINE[k]), _OTHER_TARGETS[k - 1]) for k in (1, 2)
+    )
     weight = goals.composed * watched.any(axis=1, keepdims=True) * [_WEIGHTS["placement"], _WEIGHTS["eye line"]]
     weight[:, 0] *= np.where(right - left < 0.3, 3, 1)
-    box(middle[:, None], np.stack([left, low], 1)[:, None], np.stack([right, high], 1)[:, None], weight[:, None])
+    box(middle[:, None], np.array([[left, low], [right, high]]).swapaxes(1, 2)[:, :, None], weight[:, None])
 
     points, least, most, weights = (np.concatenate(each, axis=1) for each in zip(*boxes, strict=True))
     return Cost(

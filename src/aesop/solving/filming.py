@@ -9,7 +9,7 @@ from aesop.errors import AesopError
 from aesop.geometry.arrays import Array, midrange, smooth
 from aesop.geometry.camera import Camera
 from aesop.solving.assembly import assemble, loosened, pinned, shaken
-from aesop.solving.checks import unmet, unseen
+from aesop.solving.checks import Result
 from aesop.solving.concessions import concessions
 from aesop.solving.course import BEARING, Course
 from aesop.solving.goals import Goals, goals_for
@@ -58,16 +58,11 @@ def _film(take: Take, proposal: Sequence[Camera]) -> Filmed:
     course = around_obstacles(take, out_of_bodies(take, solve(take.scene, course, goals, take.aspect), goals), goals)
     if take.pins:
         course = through_pins(course, take.pins, take.scene.fps, take.aspect, False, np.empty(0))
-    camera = course.camera
-    lost, hidden = unseen(take, camera, goals)
-    check_clear(take, camera.position, hidden)
-    notes = unmet(take, plans, course, camera, goals, lost, hidden)
-    return Filmed(
-        camera,
-        _focus(take, camera),
-        notes,
-        bool((lost | (hidden > 0)).mean() <= 1.5 * TOLERATED) and not touching(take, camera.position, goals).any(),
-    )
+    result = Result(take, course, goals)
+    check_clear(take, result.camera.position, result.hidden)
+    seen = (result.lost | (result.hidden > 0)).mean() <= 1.5 * TOLERATED
+    clear = not touching(take, result.camera.position, goals).any()
+    return Filmed(result.camera, _focus(take, result.camera), result.unmet(plans), bool(seen and clear))
 
 
 def film_raw(take: Take, proposal: Sequence[Camera]) -> Filmed:

@@ -17,7 +17,7 @@ from aesop.solving.planning import PlannedGroup
 from aesop.solving.take import TimedPhase
 
 SOLVED = 6  # the channels before the roll
-_VIEW_SLACK = np.radians(46)  # within which a view that turns with the actor may lag or lead
+_VIEW_SLACK = np.radians(42)  # within which a view that turns with the actor may lag or lead
 _PAST_THE_SHOULDER = (0.23, 0.55)  # metres by which the line of sight passes the near actor's eyes
 _WITHIN_SIZE = 0.08  # log; the margin inside a stated size's bounds
 _OPEN_SIZE = 0.12  # log; how far an open size may change at little cost
@@ -57,7 +57,8 @@ def goals_for(planned: PlannedGroup) -> Goals:
     first, framing, count, actors = group.first, group.first.phase.framing, len(group), len(group.scene.scales)
     sizes, last = planned.course.size / group.scale, planned.arrived > 0.5
     watched, foreground, viewer = np.zeros((3, count, actors), dtype=bool)
-    watched[np.ix_(~last, first.subject.actors)] = watched[np.ix_(last, first.last_subject.actors)] = True
+    watched[:, first.subject.actors] |= ~last[:, None]
+    watched[:, first.last_subject.actors] |= last[:, None]
     between = (first.subject != first.last_subject) & (np.abs(planned.arrived - 0.5) < 0.44)
     watched &= (planned.on_subject & ~between)[:, None]
     for marks, actor in ((foreground, first.subject.over), (viewer, first.subject.viewer)):
@@ -89,7 +90,8 @@ def goals_for(planned: PlannedGroup) -> Goals:
         whole * (first.subject.viewer is None),
         np.tile(_size_bounds(planned), (count, 1)),
         view_bounds(group, planned.view),
-        *np.zeros((2, count, SOLVED), dtype=bool),
+        np.zeros((count, SOLVED), dtype=bool),
+        np.zeros((count, SOLVED), dtype=bool),
         np.zeros((count, SOLVED), dtype=int),
     )
     for number, phase in enumerate(group.phases):

@@ -30,8 +30,9 @@ USUAL_SIZES = {
     "extreme_wide": (14.0, 22.0),
 }
 _WEIGHT_SHIFT = 0.25  # metres from the middle of their path, within which an actor stays in place
-# The shares of the frame's width, for each height of frame, and of the distance over which a standing camera lets them roam.
+# How far a standing camera lets them roam: a share of the frame's width for each of its heights, and of the distance.
 _HELD_BY_WIDTH, _HELD_BY_DISTANCE = ([1.0, 2.2], [0.22, 0.42]), 0.45
+_HELD_AT_MOST = 5.0  # metres, unless a size is asked
 _STANDS_FOR_AMOUNTS = 1.2  # metres of roaming, up to which a stated dolly or truck is made over fixed ground
 HUG_SMOOTHING = 0.28  # seconds
 _HUGGING, _HUGGED_FROM = 1.25, 0.18  # metres from the subject, and the share of that by which they stray
@@ -196,4 +197,6 @@ def _open_support(group: PhaseGroup) -> Support:
     held = min(
         np.interp(size, *_HELD_BY_WIDTH) * size * group.take.aspect, _HELD_BY_DISTANCE * size / 2 / choices.half_frame
     )
-    return "follow" if choices.follows or reach > held else "stand"
+    return (
+        "follow" if choices.follows or reach > min(held, _HELD_AT_MOST if framing.size is None else held) else "stand"
+    )

@@ -17,14 +17,8 @@ _FINDING_SECONDS = 1.3  # in which the subject is then found again
 
 def jump_at(series: Array, border: int) -> tuple[Array, Array]:
     """By how much a (T, D) series, and its step from frame to frame, change suddenly at the frame `border`."""
-    before = series[border - 1] - series[border - 2] if border > 1 else None
-    after = series[border + 1] - series[border] if border + 1 < len(series) else None
-    zero = np.zeros(series.shape[1:])
-    before, after = (
-        (zero, zero)
-        if before is after is None
-        else (after if before is None else before, before if after is None else after)
-    )
+    steps = [series[frame] - series[frame - 1] for frame in (border - 1, border + 1) if 0 < frame < len(series)]
+    before, after = (steps[0], steps[-1]) if steps else np.zeros((2, *series.shape[1:]))
     return series[border] - series[border - 1] - (before + after) / 2, after - before
 
 
@@ -92,7 +86,9 @@ def through_pins(course: Course, pins: Pins, fps: float, aspect: float, proporti
             frames, calm = pins.frames[given], np.concatenate([rests, finding if channel in AIM else []])
             apart = np.abs(calm[:, None] - frames).min(axis=1) > 0.9 * _FINDING_SECONDS * fps
             keys = dict.fromkeys(calm[apart], 0.0) | dict(zip(frames, gaps[given, channel], strict=True))
-            change[:, channel] = _through(*np.array(sorted(keys.items())).T, len(course))
+            change[:, channel] = _through(
+                np.array(sorted(keys)), np.array([keys[key] for key in sorted(keys)]), len(course)
+            )
     if proportional:
         change[:, DISTANCE] = course.channels[:, DISTANCE] * np.expm1(change[:, DISTANCE])
     return course.plus(change)

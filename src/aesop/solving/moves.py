@@ -60,6 +60,11 @@ class Moves:
             return gone
         return np.asarray(gone - (np.median(gone[self.phase_of == 0]) if by_first_phase else midrange(gone)))
 
+    def truck(self) -> Array:
+        """Metres to the right of the set-up. One that leads to a framing ends in it."""
+        arrives = self.group.first.arrives and not self.continues
+        return self.centred(TRUCK) - self.amounts[0, TRUCK] * arrives
+
     def dolly(self) -> Array:
         """Metres back from the set-up."""
         setup, scale, steep = self.setup, self.group.scale, self.framing.angle == "overhead"
@@ -108,7 +113,7 @@ class Moves:
         return self.centred(ARC, sweep > (_LONG_ARC if viewed else _FULL_ARC), viewed)
 
     def turn(self, axis: int, half_angle: float) -> Array:
-        """Radians of pan or tilt off the subject. One that the frame cannot hold ends on them, or else starts on them."""
+        """Radians of pan or tilt off the subject. One that the frame cannot hold ends on them, or starts on them."""
         gone = self.along(axis)
         if not (
             self.fixed[:, axis].any()

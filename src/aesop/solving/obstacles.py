@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from aesop.errors import AesopError
-from aesop.geometry.arrays import Array, interpolate, smooth
+from aesop.geometry.arrays import Array, smooth
 from aesop.geometry.body.spans import runs
 from aesop.solving.assembly import keeping_size
-from aesop.solving.costs import FLOOR_CLEARANCE, SET_CLEARANCE, tether
-from aesop.solving.course import PLACE, Course
+from aesop.solving.costs import FLOOR_CLEARANCE, SET_CLEARANCE
+from aesop.solving.course import BEARING, PLACE, Course
 from aesop.solving.goals import Goals
 from aesop.solving.routes import collisions, find_route, hidden_share
 from aesop.solving.solver import solve
@@ -19,8 +19,8 @@ from aesop.solving.take import Take
 TOLERATED = 0.012  # the share of frames in which a subject may be hidden
 _TOUCHING = 0.28  # metres from a joint
 _STEPPING_ASIDE = 0.3  # seconds
-_ROUNDS = 5
-_TETHER = 150.0  # the first weight with which the camera is drawn to a place that is known to be clear
+_ROUNDS, _ROUNDS_FOR_SIGHT = 5, 2
+_TETHER, _TIGHTER = 150.0, 6  # the first weight that draws the camera to a place known to be clear, and its growth
 _SPREAD = 0.25  # seconds
 _HOPELESS = 0.6  # the share of a take, past which a set that hides the subject leaves no shot
 
@@ -70,30 +70,24 @@ def around_obstacles(take: Take, course: Course, goals: Goals) -> Course:
     if not is_obstructed(take, course, goals):
         return course
     scene, in_a_set = take.scene, take.scene.set is not None
-    beside_an_actor = goals.viewer.any(axis=1) | (goals.foreground.any(axis=1) & (not in_a_set))
-    goals.held[beside_an_actor, PLACE[0]] = True
+    beside_an_actor = np.asarray((goals.viewer | (goals.foreground & (not in_a_set))).any(axis=1))
+    pinned = goals.held[:, BEARING] & ~beside_an_actor
+    goals.held[beside_an_actor, BEARING] = True
     route = find_route(take, course, goals)
     planned, weight = keeping_size(take, course, route.course), np.zeros(len(course))
     goals.view[:, 2] *= goals.foreground.any(axis=1) * 0.1  # the route has weighed the view against what is in the way
     clear = hidden_share(scene, goals, route.anchors) == 0
     for attempt in range(_ROUNDS if in_a_set else 1):
-        course = solve(
-            scene,
-            planned,
-            goals,
-            take.aspect,
-            lambda at: [tether(*(interpolate(each, at) for each in (route.anchors, weight)))],
-        )
+        course = solve(scene, planned, goals, take.aspect, (route.anchors, weight))
         position = course.position
         colliding, lost = collisions(scene, position), clear & (hidden_share(scene, goals, position) > 0)
-        if not colliding.any() and (lost.mean() <= TOLERATED or attempt >= 2):
+        if not colliding.any() and (lost.mean() <= TOLERATED or attempt >= _ROUNDS_FOR_SIGHT):
             break
-        wrong = smooth((colliding | lost)[:, None] * 1.0, _SPREAD * scene.fps, keep_ends=False)[:, 0]
-        weight = weight + _TETHER * 6**attempt * np.minimum(wrong / max(wrong.max(), 1e-9) * 3, 1)
+        wrong = smooth((colliding | lost) * 1.0, _SPREAD * scene.fps, keep_ends=False)
+        weight = weight + _TETHER * _TIGHTER**attempt * np.minimum(3 * wrong / max(wrong.max(), 1e-9), 1)
         if attempt:  # staying out of the set outranks every stated amount
             goals.rigid[:, PLACE] &= not colliding.any()
-            goals.held[:, PLACE[1:]] &= ~(wrong > 1e-3)[:, None] | goals.held[:, [PLACE[0]]] & ~beside_an_actor[:, None]
-            goals.held[beside_an_actor & (wrong > 1e-3), PLACE[0]] = False
+            goals.held[(wrong > 1e-3) & ~pinned, : len(PLACE)] = False
     return course
 
 
@@ -113,6 +107,5 @@ def check_clear(take: Take, position: Array, hidden: Array) -> None:
     if hidden.mean() > _HOPELESS or any(value and span.stop - span.start > 3 * fps for value, span in runs(hidden)):
         span = max((span for value, span in runs(hidden) if value), key=lambda span: span.stop - span.start)
         start, end = (math.floor(10 * (take.start + frame) / fps) / 10 for frame in (span.start, span.stop))
-        raise AesopError(
-            f"no shot is possible from {start:g} to {end:g} s: the set hides the subject from wherever this camera can be"
-        )
+        cause = "the set hides the subject from wherever this camera can be"
+        raise AesopError(f"no shot is possible from {start:g} to {end:g} s: {cause}")

@@ -24,7 +24,7 @@ _OFF_LEVEL = np.array([-0.3, 0.5])  # likewise, down and up
 _PASSED = math.radians(50)
 _LAZY_TURN, _SHOULDER_TURN = 2.2, 0.7  # seconds of smoothing; the solver adds what more turning is needed
 _WORTH_TURNING = math.radians(12)
-_KEEP_THE_SIZE = ("view", "facing", "angle", "dutch", "height", "placement")
+_KEEP_THE_SIZE = {"view", "facing", "angle", "dutch", "height", "placement"}
 _SIZE_TOLERANCE = 0.04  # log
 
 
@@ -83,7 +83,7 @@ def _setup(group: PhaseGroup, before: Camera | None, continues: bool, stated: Ar
             return made_roomy(replace(setup, tilt=float(tilt)), group, framing, subject, stated, settled=True)
         if not (asked.subject or asked.over or asked.reverse):
             choices = replace(choices, bearing=float(azimuth(arm)), roll=roll)
-        if asked != Framing() == replace(asked, **dict.fromkeys(_KEEP_THE_SIZE)):
+        if asked != Framing() and asked.to_dict().keys() <= _KEEP_THE_SIZE:
             height = (before.position[0, 1] - group.floor) / scale
             choices = replace(choices, size=size / scale, half_frame=half_frame, height=height)
     return made_roomy(set_up(group, framing, subject, choices), group, framing, subject, stated)
@@ -188,7 +188,7 @@ def _over_the_ground(moves: Moves, distance: Array, pan: Array, slide: float) ->
 
     A dolly goes along the camera's axis, and a truck across it. The subject may slide by the tangent `slide`.
     """
-    group, truck = moves.group, moves.centred(TRUCK)
+    group, truck = moves.group, moves.truck()
     forwards, sideways = np.diff(distance, prepend=distance[0]), np.diff(truck, prepend=truck[0])
     pan = pan * (not moves.leaves)
     right, away, keeping = truck, distance, np.zeros(len(truck))

@@ -230,7 +230,7 @@ class _Lattice:
         total, origins, every = costs[0].ravel(), [], np.arange(len(self.offsets))
         for cost, prices in zip(costs[1:], self.prices[1:], strict=True):
             origin = every
-            for axis in np.flatnonzero(np.array(self.shape) > 1):
+            for axis in (axis for axis, size in enumerate(self.shape) if size > 1):
                 options = total[neighbours[axis]] + np.append(0, prices[axis])[:, None]
                 best = options.argmin(axis=0)
                 total, origin = options[best, every], origin[neighbours[axis][best, every]]

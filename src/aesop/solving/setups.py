@@ -28,6 +28,8 @@ _WIDEST_IN_A_SET, _WIDEST_FOR_SIZE = 20.0, 13.0  # the same, with the size open 
 _LENSES = {"wide": (16.0, 24.0), "long": (100.0, 300.0)}  # mm on the usual sensor
 _DUTCH = math.radians(15)
 _LEAST_LOW_ANGLE, _MOST_EYE_ANGLE = math.radians(12), math.radians(10)
+_LOWER_IN_THE_FRAME = 0.2  # half frames by which a low angle may look above its subject
+_WIDEST_FOLLOWING = 4.5  # metres of frame; the flow, which has seen nothing faster than a run, may ask for far more
 _DRONE_SIZE, _DRONE_LENS, _DRONE_ANGLE = 9.0, 26.0, 32.0  # metres of frame, mm, degrees
 _FLY_BY_DISTANCE, _FLY_BY_LENS = 2.2, 18.0  # metres, mm
 _SHOULDER_SIZE = 0.95  # metres of frame
@@ -53,7 +55,7 @@ class Setup:
     fixed_lens: bool = False
     fixed_distance: bool = False
     fixed_angle: bool = False
-    tilt: float = 0.0  # radians above `aim` at which an earlier camera was left looking
+    tilt: float = 0.0  # radians above `aim` at which it looks
 
     @property
     def size(self) -> float:
@@ -107,11 +109,13 @@ def set_up(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choic
         ground = max(distance, 0.02)
         above = ground * math.tan(min(elevation, math.radians(80))) if distance > 0.1 else reach
     above = max(above, group.floor + LOWEST * min(scale, 1) - aim) if framing.height is None else above
-    if framing.angle == "low" and not fixed_lens and distance is None:  # one that meets the floor comes closer
-        ground = min(ground, max((0.2 * size * scale - above) / math.tan(_LEAST_LOW_ANGLE), 0.4 * ground))
+    if framing.angle == "low" and distance is None:  # one that meets the floor comes closer, as far as its size allows
+        least = 0.4 if not fixed_lens else min(1, 1.1 * max(SIZES[size_of(size)][0], min(size, 2)) / size)
+        ground = min(ground, max(-above / math.tan(_LEAST_LOW_ANGLE), least * ground))
     sized = framing.size is not None or (distance is None and framing.height is None)
     if sized and not fixed_lens:
         half_frame = within_lenses(size * scale / 2 / math.hypot(ground, above), group.take.aspect)
+    lacking = _LEAST_LOW_ANGLE - math.atan2(-above, ground) if framing.angle == "low" else 0.0
     return Setup(
         around,
         ground,
@@ -123,6 +127,7 @@ def set_up(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choic
         fixed_lens,
         distance is not None,
         elevation is not None and framing.height is None,
+        min(max(lacking, 0), _LOWER_IN_THE_FRAME * math.atan(half_frame)),
     )
 
 
@@ -195,8 +200,9 @@ def widest_in_a_set(framing: Framing, aspect: float) -> float:
 
 def centre(group: PhaseGroup, subject: Subject, size: float) -> Array:
     """(T, 3) the point on the ground about which the camera is placed."""
-    path, loose = group.path(subject), _looseness(size / group.scale) * (subject.target == "face")
-    loose = 1.0 if group.first.phase.framing.distance is not None else loose
+    path, loose = group.path(subject), float(_looseness(size / group.scale)) * (subject.target == "face")
+    if group.first.phase.framing.distance is not None:  # which counts from the body
+        loose = 1.0
     points = loose * path + (1 - loose) * group.points(subject).mean(axis=1) * GROUND
     phase = group.first.phase
     if group.hugs:
@@ -248,6 +254,8 @@ def _size(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choice
     first, size = group.first, choices.size
     if framing.size:
         return usual_size(framing.size, size)
+    if group.support == "follow":
+        size = min(size, _WIDEST_FOLLOWING)
     if subject.over is not None:
         size = _SHOULDER_SIZE
     elif first.phase.drone:

@@ -5,14 +5,13 @@ speed makes the camera hold still until it must move, and since all frames are s
 """
 
 import math
-from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from aesop.geometry.arrays import Array
+from aesop.geometry.arrays import Array, interpolate
 from aesop.geometry.scene import Scene
 from aesop.solving import splines
-from aesop.solving.costs import Cost, Poses, clearance, framing_costs
+from aesop.solving.costs import Poses, clearance, framing_costs, tether
 from aesop.solving.course import DISTANCE, HEIGHT, Course
 from aesop.solving.goals import SOLVED, Goals
 
@@ -72,6 +71,9 @@ class Problem:
         channels[..., :SOLVED] += corrections
         return Poses(Course(self.course.pivot, channels), self.aspect)
 
+    def tether(self, places: Array, weight: Array) -> None:
+        self.costs.append(tether(interpolate(places, self.at), interpolate(weight, self.at)))
+
     def corrections(self, coefficients: Array) -> Array:
         """(T, 7) at the frames of the course."""
         knots = np.linspace(0, self.spans - 1 / splines.SAMPLES, self.frames)
@@ -82,11 +84,12 @@ class Problem:
 
 
 def solve(
-    scene: Scene, course: Course, goals: Goals, aspect: float, more: Callable[[Array], Sequence[Cost]] = lambda _: ()
+    scene: Scene, course: Course, goals: Goals, aspect: float, tethers: tuple[Array, Array] | None = None
 ) -> Course:
-    """`more` gives further costs, at the fractional frames that it is called with."""
+    """`tethers` are (T, 3) places that the camera is drawn to, and the (T,) weight with which it is."""
     problem = Problem(scene, course, goals, aspect)
-    problem.costs += more(problem.at)
+    if tethers and tethers[1].any():
+        problem.tether(*tethers)
     return course.plus(problem.corrections(minimise(problem)))
 
 
@@ -158,7 +161,7 @@ class _Linearised:
 
 
 def _ties(tied: Array, correction: Array, tight: bool) -> tuple[Array, Array]:
-    """(S, SOLVED) each: the weight with which a correction is drawn to the mean of those it is tied to, and that mean."""
+    """(S, SOLVED) each: the weight that draws a correction to the mean of those it is tied to, and that mean."""
     weights, middles = np.zeros((2, *tied.shape))
     if tight and tied.any():
         samples, channels = np.nonzero(tied)

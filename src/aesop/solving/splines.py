@@ -49,15 +49,15 @@ def fit(curvature: Array, pull: Array, penalties: dict[int, Array], anchors: Arr
 
 
 def _tridiagonal(band: Array) -> tuple[Array, Array]:
-    """Three knots at a time, the band is block tridiagonal. Gives each block on the diagonal, and the one to its right."""
+    """Three knots at a time, the band is block tridiagonal. Gives the blocks on the diagonal, and beside it."""
     width = band.shape[-1]
     rows = np.zeros((len(band) // 3, 3, width, 6, width))
     for a in range(3):
         rows[:, a, :, a : a + 4] = band[a::3].transpose(0, 2, 1, 3)
         for b in range(a):
             rows[:, a, :, b] = band[b::3, a - b].swapaxes(1, 2)
-    rows = rows.reshape(len(rows), 3 * width, 6 * width)
-    return rows[..., : 3 * width], rows[..., 3 * width :]
+    blocks = rows.reshape(len(rows), 3 * width, 6 * width)
+    return blocks[..., : 3 * width], blocks[..., 3 * width :]
 
 
 def _cyclic_reduction(diagonal: Array, upper: Array, right: Array) -> Array:

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from aesop.geometry.arrays import Array, interpolate, wrap
+from aesop.geometry.arrays import Array, wrap
 from aesop.geometry.body.spans import runs
 from aesop.geometry.camera import Camera
 from aesop.solving import splines
-from aesop.solving.costs import tether
 from aesop.solving.course import BEARING, PLACE, Course
 from aesop.solving.goals import Goals
 from aesop.solving.obstacles import is_obstructed
@@ -56,8 +55,7 @@ class SlidingSolver:
             goals.view[:, 2] = 0  # the route has weighed the view against what is in the way
         problem = Problem(take.scene, course, goals, self._aspect, self.hop)
         if route:
-            anchors = interpolate(route.anchors, problem.at)
-            problem.costs.append(tether(anchors, np.full(len(anchors), _TETHER)))
+            problem.tether(route.anchors, np.full(len(course), _TETHER))
         start = self._coefficients
         self._coefficients = minimise(problem) if start is None else minimise(problem, start, _SHARED, _STEPS)
         solved = course[: self.hop].plus(self._corrections(self.hop))

@@ -155,7 +155,7 @@ class Trials:
                 yield setup, spec
                 if rank < 2 and number:
                     continue
-            take = self.take_of(layout, number, span, Beat(spec), spec)
+            take = self._take(layout, number, span, Beat(spec), spec)
             front = front_of(PhaseGroup(take, take.phases), kind.subject)
             bearings = scores.bearings[during, setup]
             yield setup, with_view(spec, bearings[0] - front, len(kind.subject.actors) > 1)
@@ -168,7 +168,7 @@ class Trials:
         except AesopError:
             return specs[1]
 
-    def take_of(self, layout: Layout, number: int, span: slice, beat: Beat, spec: ShotSpec) -> Take:
+    def _take(self, layout: Layout, number: int, span: slice, beat: Beat, spec: ShotSpec) -> Take:
         layout.beats[number], layout.specs[number] = beat, spec  # type: ignore[index]
         phases = timed_phases(layout, number, span, Continuity(self.actors, None), 1.0)
         return take_of(layout, [phase for phase, _ in phases], self.request, self.actors)
@@ -180,7 +180,7 @@ class Trials:
         start = round(span.start / fps, 2 if fps <= 60 else 4)
         beat = Beat(describe(spec), None, request.intensity, True, str(number + 1), start, request.seed or None)
         read = self._read(beat.words)
-        take = replace(self.take_of(layout, number, span, beat, read), cut_from=before.camera[-1:] if before else None)
+        take = replace(self._take(layout, number, span, beat, read), cut_from=before.camera[-1:] if before else None)
         proposals = list(self._proposer.proposals(layout, take, request, raw=False))
         rigs = propose(self.networks, [each.query for each in proposals])
         proposals = [replace(each, rig=rig) for each, rig in zip(proposals, rigs, strict=True)]
