@@ -19,7 +19,8 @@ def spelled_out(spec: ShotSpec, actors: int, lens: float | None, note: Note) -> 
     if is_a_hold(first) and first.framing != Framing() and (first.start or (first.during and first.join)):
         phases.insert(0, Phase(carry=first.carry, shake=first.shake))  # "cut to a close-up at 3 s" needs a shot before
     if spec.loop and len(phases) == 1:
-        phases[0] = replace(first, easing=first.easing or "linear")
+        turns = tuple(replace(move, amount=move.amount or 360) if "arc" in move.kind else move for move in first.moves)
+        phases[0] = replace(first, moves=turns, easing=first.easing or "linear")
     phases = [_with_a_start(_one_move_an_axis(phase, note)) for phase in phases]
     if actors == 1:
         phases = [_alone(phase) for phase in phases]

@@ -19,7 +19,7 @@ from aesop.solving.joins import flowing_from
 from aesop.solving.take import Take, TimedPhase
 from aesop.spec.shot_spec import ShotSpec
 
-_UNFORESEEN = 0.15  # of the weight of a view, since a turn that comes unannounced would swing the camera hard
+_UNFORESEEN = 0.08  # of the weight of a view, since a turn that comes unannounced would swing the camera hard
 _SHAKE_RISE = 0.35  # seconds
 
 

@@ -9,7 +9,7 @@ from aesop.geometry.arrays import Array, wrap
 from aesop.geometry.measures import ARC, DOLLY, PAN, PEDESTAL, ROLL, TILT, TRUCK, ZOOM
 from aesop.solving.amounts import is_dolly_zoom
 from aesop.solving.groups import PhaseGroup
-from aesop.solving.setups import LOWEST, Setup, aim_heights, made_roomy, set_up
+from aesop.solving.setups import LOWEST, CameraSetup, aim_heights, made_roomy, set_up
 from aesop.solving.take import Choices
 from aesop.spec.shot_spec import Framing
 
@@ -17,7 +17,7 @@ _USUAL_CRANE = 1.0  # metres
 _USUAL_CHANGE = 2.4  # the factor by which the size changes, when only one end of the move is given
 
 
-def arrival(group: PhaseGroup, start: Setup, stated: Array, continues: bool) -> tuple[Setup, Array, Array]:
+def arrival(group: PhaseGroup, start: CameraSetup, stated: Array, continues: bool) -> tuple[CameraSetup, Array, Array]:
     """The set-up in which the group's first phase begins, its (8,) amounts, and which of those the arrival fixes.
 
     Where it `continues` from a camera that is there already, the start is not moved.
@@ -93,8 +93,8 @@ def arrival(group: PhaseGroup, start: Setup, stated: Array, continues: bool) -> 
 
 
 def _on_one_lens(
-    group: PhaseGroup, start: Setup, end: Setup, stated: Array, continues: bool, resizes: bool
-) -> tuple[Setup, Setup]:
+    group: PhaseGroup, start: CameraSetup, end: CameraSetup, stated: Array, continues: bool, resizes: bool
+) -> tuple[CameraSetup, CameraSetup]:
     """Both set-ups at their sizes, on the lens that suits the one with less freedom, or else the closer one."""
     first = group.first
     if not (resizes or end.fixed_distance) and not start.fixed_angle and not end.fixed_angle:
@@ -110,7 +110,7 @@ def _on_one_lens(
     return _on_lens(start, half_frame), _on_lens(end, half_frame)
 
 
-def _on_lens(setup: Setup, half_frame: float) -> Setup:
+def _on_lens(setup: CameraSetup, half_frame: float) -> CameraSetup:
     if not setup.fixed_distance:
         reach, above = setup.size / 2 / half_frame, setup.height - setup.aim
         ground = math.sqrt(max(reach**2 - above**2, (reach / 2) ** 2))

@@ -30,14 +30,14 @@ _AMOUNT_TOLERANCE, _LENS_TOLERANCE, _LEAST_TOLERANCE = 0.05, 0.01, 0.025  # shar
 _VIEWS = {"front": (0, 45), "three_quarter": (20, 70), "side": (55, 125), "back": (135, 180)}  # degrees off the front
 _ANGLES = {"low": (-90, -8), "eye": (-8, 15), "high": (18, 60), "overhead": (60, 90)}  # degrees looking down
 _DEGREES_TOLERANCE = 6
-_TURNING_VIEW, _TURNED_SHARE = math.radians(60), 0.85
+_TURNING_VIEW, _TURNED_SHARE = math.radians(60), 0.9
 _WHIP_PACE = math.radians(150)  # a second
 _NOTED_SHARE = 0.03  # of a phase's frames
 _SETTLED_SHARE = 0.45  # of a phase, after which a glide to its framing is over
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class SolvedTake:
     """A take's solved course."""
 
     take: Take
@@ -59,6 +59,16 @@ class Result:
         """(T,) the share of those watched who are hidden."""
         return hidden_share(self.take.scene, self.goals, self.camera.position)
 
+    @cached_property
+    def cut_off(self) -> Array:
+        """(T,) whether a crown or a foot is out of a frame that should hold the whole body."""
+        scene, asked = self.take.scene, self.goals.watched & (self.goals.whole == 1)[:, None]
+        if not asked.any():
+            return np.zeros(len(asked), dtype=bool)
+        ends = np.concatenate([scene.crowns[:, :, None], scene.joints[:, :, [sk.LEFT_FOOT, sk.RIGHT_FOOT]]], axis=2)
+        seen = self.camera.sees(ends.reshape(len(ends), -1, 3), self.take.aspect).reshape(*asked.shape, -1)
+        return np.asarray((asked & ~seen.all(axis=2)).any(axis=1))
+
     def unmet(self, plans: Sequence[PlannedGroup]) -> list[tuple[TimedPhase, str]]:
         take, notes = self.take, []
         for plan in plans:
@@ -72,7 +82,7 @@ class Result:
 
 
 class _PhaseCheck:
-    def __init__(self, result: Result, plan: PlannedGroup, number: int) -> None:
+    def __init__(self, result: SolvedTake, plan: PlannedGroup, number: int) -> None:
         self.result, self.take, self.plan, self.number = result, result.take, plan, number
         self.group, self.phase = plan.group, plan.group.phases[number]
         self.span, self.camera = self.phase.span, result.camera[self.phase.span]
@@ -178,8 +188,19 @@ class _PhaseCheck:
         if self.group.turning and subject.over is subject.viewer is None and not self.take.pins:
             own, (heading, clear) = self.group.within(self.phase), self.group.turning
             off = wrap(self.result.course.channels[self.span, BEARING] - (heading + self.plan.view)[own])
-            if (astray := (np.abs(off) > _TURNING_VIEW) & (clear[own] > 0.7))[self.settled].mean() > 1 - _TURNED_SHARE:
+            if (astray := (np.abs(off) > _TURNING_VIEW) & (clear[own] > 0.3))[self.settled].mean() > 1 - _TURNED_SHARE:
                 yield f"the view could not turn with the actor for {astray.mean():.0%} of the time"
+        if subject.over is not None and not self.phase.moves:
+            near = self.take.scene.joints[self.span, subject.over][:, [sk.HEAD, sk.LEFT_SHOULDER, sk.RIGHT_SHOULDER]]
+            nearer = self.camera.project(near, self.take.aspect)[1].min(axis=1) < self.camera.project(
+                self.take.scene.eyes[self.span, subject.actors], self.take.aspect
+            )[1].min(axis=1)
+            if (
+                absent := ~(self.camera.sees(near, self.take.aspect).any(axis=1) & nearer)[self.settled]
+            ).mean() > 1 - _TURNED_SHARE:
+                yield f"the camera is not over the shoulder for {absent.mean():.0%} of the time"
+        if (cut := self.result.cut_off[self.span][self.settled]).mean() > _NOTED_SHARE:
+            yield f"the head or the feet are cut off for {cut.mean():.0%} of the time"
         if subject.viewer is not None:
             apart = np.linalg.norm(self.camera.position - self.take.scene.eyes[self.span, subject.viewer], axis=1)
             if (apart[self.settled] > OWN_EYES).mean() > _NOTED_SHARE:

@@ -28,7 +28,7 @@ _OTHER_TARGETS = (-0.5, 0.35)  # likewise for the hands or the feet
 _HEADROOM_FROM = (0.62, 0.8)  # metres of frame over which the crown comes to need room
 _LEAD_SMOOTHING = 0.8  # seconds
 _WEIGHTS = {
-    "clearance": 6000.0, "in view": 1500.0, "whole": 900.0, "eye line": 220.0, "view": 120.0, "foreground": 100.0,
+    "clearance": 6000.0, "in view": 1500.0, "whole": 900.0, "eye line": 220.0, "view": 300.0, "foreground": 400.0,
     "headroom": 60.0, "size": 120.0, "placement": 30.0, "hands": 3.0,
 }  # fmt: skip
 _FEET = [sk.LEFT_FOOT, sk.RIGHT_FOOT, sk.LEFT_ANKLE, sk.RIGHT_ANKLE]

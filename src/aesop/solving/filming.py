@@ -9,7 +9,7 @@ from aesop.errors import AesopError
 from aesop.geometry.arrays import Array, midrange, smooth
 from aesop.geometry.camera import Camera
 from aesop.solving.assembly import assemble, loosened, pinned, shaken
-from aesop.solving.checks import Result
+from aesop.solving.checks import SolvedTake
 from aesop.solving.concessions import concessions
 from aesop.solving.course import BEARING, Course
 from aesop.solving.goals import Goals, goals_for
@@ -17,6 +17,7 @@ from aesop.solving.groups import phase_groups
 from aesop.solving.joins import through_pins
 from aesop.solving.obstacles import TOLERATED, around_obstacles, check_clear, fitted_to_the_set, out_of_bodies, touching
 from aesop.solving.planning import PlannedGroup, plan_group
+from aesop.solving.sizing import at_its_size
 from aesop.solving.solver import solve
 from aesop.solving.take import Take, TimedPhase
 
@@ -56,9 +57,11 @@ def film(take: Take, proposal: Sequence[Camera] = ()) -> Filmed:
 def _film(take: Take, proposal: Sequence[Camera]) -> Filmed:
     take, plans, course, goals = planned_to_fit(take, proposal)
     course = around_obstacles(take, out_of_bodies(take, solve(take.scene, course, goals, take.aspect), goals), goals)
+    if len(plans) == 1:
+        course = at_its_size(SolvedTake(take, course, goals), plans[0]).course
     if take.pins:
         course = through_pins(course, take.pins, take.scene.fps, take.aspect, False, np.empty(0))
-    result = Result(take, course, goals)
+    result = SolvedTake(take, course, goals)
     check_clear(take, result.camera.position, result.hidden)
     seen = (result.lost | (result.hidden > 0)).mean() <= 1.5 * TOLERATED
     clear = not touching(take, result.camera.position, goals).any()

@@ -17,7 +17,7 @@ from aesop.solving.planning import PlannedGroup
 from aesop.solving.take import TimedPhase
 
 SOLVED = 6  # the channels before the roll
-_VIEW_SLACK = np.radians(42)  # within which a view that turns with the actor may lag or lead
+_VIEW_SLACK = np.radians(39)  # within which a view that turns with the actor may lag or lead
 _PAST_THE_SHOULDER = (0.23, 0.55)  # metres by which the line of sight passes the near actor's eyes
 _WITHIN_SIZE = 0.08  # log; the margin inside a stated size's bounds
 _OPEN_SIZE = 0.12  # log; how far an open size may change at little cost
@@ -69,7 +69,11 @@ def goals_for(planned: PlannedGroup) -> Goals:
     free = first.phase.entrance or first.phase.exit or first.loops
     tilts = group.uses(m.TILT) and not first.arrives
     composed = np.tile([not free, not (free or tilts)], (count, 1))
-    slack = np.full(count, _PLACED_SLACK) if framing.placement else np.interp(sizes, *_SLACK)
+    slack = (
+        np.full(count, _PLACED_SLACK)
+        if framing.placement or first.subject.actors != first.last_subject.actors
+        else np.interp(sizes, *_SLACK)
+    )
     leads = not (
         framing.placement or first.subject.over is not None or group.uses(m.PAN, m.TRUCK) or first.choices.side
     )
@@ -123,7 +127,7 @@ def view_bounds(group: PhaseGroup, view: Array) -> Array:
     apart = group.apart(subject)
     turns = np.arcsin(np.minimum(np.outer(group.scale / np.maximum(apart, 1e-3), _PAST_THE_SHOULDER), [0.85, 0.99]))
     bounds = np.sort(heading[:, None] + np.sign(view[0]) * turns, axis=1)
-    return np.column_stack([bounds, np.full(len(group), 0.0 if group.uses(m.ARC) else 6.0)])
+    return np.column_stack([bounds, np.full(len(group), 0.0 if group.uses(m.ARC) else 2.5)])
 
 
 def _restrict(goals: Goals, planned: PlannedGroup, number: int, phase: TimedPhase) -> None:

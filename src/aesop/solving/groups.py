@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from aesop.geometry.arrays import GROUND, Array, azimuth, ease, smooth, unit
+from aesop.geometry.arrays import GROUND, Array, azimuth, ease, smooth, unit, wrap
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.lens import film_back_mm
 from aesop.geometry.measures import ARC, DOLLY, TRUCK
@@ -37,7 +37,7 @@ _STANDS_FOR_AMOUNTS = 1.2  # metres of roaming, up to which a stated dolly or tr
 HUG_SMOOTHING = 0.28  # seconds
 _HUGGING, _HUGGED_FROM = 1.25, 0.18  # metres from the subject, and the share of that by which they stray
 _SETTING_OFF = 0.9  # seconds
-_TURN_SMOOTHING = 0.35  # seconds
+_TURN_SMOOTHING, _SPIN_SECONDS = 0.25, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +119,13 @@ class PhaseGroup:
         else:
             return None
         ahead = smooth(ahead, _TURN_SMOOTHING * fps * (0.3 if subject.over is not None else 1), keep_ends=False)
-        return np.unwrap(azimuth(ahead)), np.minimum(np.linalg.norm(ahead, axis=1), 1)
+        if subject.over is not None:
+            return np.unwrap(azimuth(ahead)), np.ones(len(ahead))
+        # A spin is no new heading, so the whole turns are counted from a smoother one, in which it cancels out.
+        lazy = smooth(ahead, _SPIN_SECONDS * fps, keep_ends=False)
+        turns = np.unwrap(azimuth(lazy))
+        agreement = np.clip((ahead * unit(lazy)).sum(axis=1) + 0.3, 0, 1) * ease(3 * np.linalg.norm(lazy, axis=1))
+        return turns + wrap(azimuth(ahead) - turns) * agreement, np.linalg.norm(ahead, axis=1) * agreement
 
     @cached_property
     def hugs(self) -> bool:
@@ -159,7 +165,10 @@ def phase_groups(take: Take) -> list[PhaseGroup]:
     groups = []
     for chunk in chunks:
         whole = PhaseGroup(take, chunk)
-        roams, usual = whole.reach(chunk[0].subject) > _WEIGHT_SHIFT * whole.scale, _open_support(whole)
+        roams, usual = (
+            whole.reach(chunk[0].subject) > _WEIGHT_SHIFT * whole.scale * (0.5 if whole.states(ARC) else 1),
+            _open_support(whole),
+        )
         for support, phases in groupby(chunk, lambda phase: _support(phase, usual) if roams else "stand"):  # noqa: B023
             groups.append(PhaseGroup(take, list(phases), support))
     stands = [False, *(group.support != "follow" for group in groups), False]

@@ -8,7 +8,7 @@ from aesop.geometry.arrays import Array, midrange
 from aesop.geometry.measures import ARC, DOLLY, LEAST, PAN, PEDESTAL, TILT, TRUCK, ZOOM
 from aesop.solving.amounts import is_dolly_zoom, open_amounts, progress
 from aesop.solving.groups import PhaseGroup
-from aesop.solving.setups import LOWEST, NEAREST, Setup, half_frame_of
+from aesop.solving.setups import LOWEST, NEAREST, CameraSetup, half_frame_of
 
 _CLOSEST = 0.85  # metres over the ground to which a move of no stated amount may close in
 _LEAST_ROOM = 0.3  # the share of its distance that such a move may always cover
@@ -25,7 +25,7 @@ class Moves:
     `continues` from an earlier camera, or if a stated distance, height or lens gives the start.
     """
 
-    def __init__(self, group: PhaseGroup, setup: Setup, stated: Array, fixed: Array, continues: bool) -> None:
+    def __init__(self, group: PhaseGroup, setup: CameraSetup, stated: Array, fixed: Array, continues: bool) -> None:
         """`stated` has the (phases, 8) amounts at intensity 1 wherever `fixed` is true."""
         self.group, self.setup, self.fixed, self.continues = group, setup, fixed, continues
         self.framing, fps, phases = group.first.phase.framing, group.scene.fps, group.phases

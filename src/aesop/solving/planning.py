@@ -14,7 +14,7 @@ from aesop.solving.course import Course
 from aesop.solving.edges import pan_to_the_edge
 from aesop.solving.groups import HUG_SMOOTHING, PhaseGroup
 from aesop.solving.moves import Moves
-from aesop.solving.setups import LOWEST, Setup, aim_heights, centre, confined, made_roomy, set_up, within_lenses
+from aesop.solving.setups import LOWEST, CameraSetup, aim_heights, centre, confined, made_roomy, set_up, within_lenses
 from aesop.solving.viewpoints import point_of_view
 from aesop.spec.shot_spec import Framing
 
@@ -62,7 +62,7 @@ def plan_group(group: PhaseGroup, before: Camera | None) -> PlannedGroup:
     return PlannedGroup(group, course, moves.asked, fixed, arrived, on_subject, side, view)
 
 
-def _setup(group: PhaseGroup, before: Camera | None, continues: bool, stated: Array) -> Setup:
+def _setup(group: PhaseGroup, before: Camera | None, continues: bool, stated: Array) -> CameraSetup:
     """What the group does not name stays as `before` has it."""
     first, scale = group.first, group.scale
     framing, asked, subject, choices = first.phase.framing, first.asked, first.subject, first.choices
@@ -78,7 +78,9 @@ def _setup(group: PhaseGroup, before: Camera | None, continues: bool, stated: Ar
             side = float(np.clip(np.tan(turned) / (half_frame * group.take.aspect), -_OFF_CENTRE, _OFF_CENTRE))
             aim = float(aim_heights(group, subject, np.array(size)))
             distance = max(math.hypot(arm[0], arm[2]), 0.02)
-            setup = Setup(float(azimuth(arm)), distance, arm[1], half_frame, roll, side, aim, framing.lens is not None)
+            setup = CameraSetup(
+                float(azimuth(arm)), distance, arm[1], half_frame, roll, side, aim, framing.lens is not None
+            )
             tilt = np.clip(pitch + math.atan2(arm[1] - aim, distance), *np.arctan(half_frame * _OFF_LEVEL))
             return made_roomy(replace(setup, tilt=float(tilt)), group, framing, subject, stated, settled=True)
         if not (asked.subject or asked.over or asked.reverse):
@@ -89,14 +91,14 @@ def _setup(group: PhaseGroup, before: Camera | None, continues: bool, stated: Ar
     return made_roomy(set_up(group, framing, subject, choices), group, framing, subject, stated)
 
 
-def _at_intensity(setup: Setup, amounts: Array, intensity: float) -> Setup:
+def _at_intensity(setup: CameraSetup, amounts: Array, intensity: float) -> CameraSetup:
     """The dial moves the far end of a move to a framing, so that the close end stays out of the actor."""
     spare = amounts * (1 - intensity)
     distance = setup.distance + spare[DOLLY] * (amounts[DOLLY] < 0)
     return replace(setup, distance=distance, half_frame=setup.half_frame * math.exp(-spare[ZOOM] * (amounts[ZOOM] > 0)))
 
 
-def _course(group: PhaseGroup, setup: Setup, moves: Moves, arrived: Array) -> tuple[Course, Array, Array, Array]:
+def _course(group: PhaseGroup, setup: CameraSetup, moves: Moves, arrived: Array) -> tuple[Course, Array, Array, Array]:
     first, aspect = group.first, group.take.aspect
     back, rise = moves.dolly(), moves.pedestal()
     if first.phase.framing.angle == "overhead" and not first.arrives:  # along the view, and not over the ground
@@ -171,7 +173,7 @@ def _pivot_and_aim(group: PhaseGroup, sizes: Array, arrived: Array) -> tuple[Arr
     ends = []
     for subject in dict.fromkeys((first.subject, first.last_subject)):
         middle = centre(group, subject, float(sizes.min()))
-        swivelled = group.path(subject) if group.support == "swivel" else middle
+        swivelled = group.path(subject) if group.support == "swivel" or _pans_across(group) else middle
         ends.append(np.array([middle, swivelled]) + aim_heights(group, subject, sizes)[:, None] * [0, 1, 0])
     pivot, aim = ends[0] + arrived[:, None] * (ends[-1] - ends[0])
     return (np.where(GROUND, (ends[0][0] + ends[-1][0]) / 2, pivot) if _pans_across(group) else pivot), aim

@@ -80,6 +80,8 @@ def find_route(take: Take, course: Course, goals: Goals) -> Route:
         lattice = _Lattice(take, course, goals, _NEARER, _LIFTS)
         places, _ = lattice.cheapest()
     offsets = lattice.at_frames(places)
+    # One lens keeps a stated size only if the camera stays about as near as it ever has to come.
+    share = 0.08 if take.phases[0].phase.framing.size else 0.3
     eased = smooth(offsets, _SMOOTHING * take.scene.fps, keep_ends=False) if np.ptp(offsets, axis=0).any() else offsets
     held = smooth(goals.held[:, [BEARING]].astype(float), _SMOOTHING * take.scene.fps / 2)
     eased = eased * (1 - np.minimum(held / max(held.max(), 1e-9), 1))
@@ -87,7 +89,7 @@ def find_route(take: Take, course: Course, goals: Goals) -> Route:
         lattice.moved(course, eased),
         lattice.moved(course, offsets).position,
         float(np.median(offsets[:, 0])),
-        math.exp(np.quantile(offsets[:, 1], 0.3, method="lower")),
+        math.exp(np.quantile(offsets[:, 1], share, method="lower")),
     )
 
 

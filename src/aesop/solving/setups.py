@@ -30,6 +30,7 @@ _DUTCH = math.radians(15)
 _LEAST_LOW_ANGLE, _MOST_EYE_ANGLE = math.radians(12), math.radians(10)
 _LOWER_IN_THE_FRAME = 0.2  # half frames by which a low angle may look above its subject
 _WIDEST_FOLLOWING = 4.5  # metres of frame; the flow, which has seen nothing faster than a run, may ask for far more
+_SHORTER_ARM = 0.3  # the share of its distance that a camera gives up to turn with the actor
 _DRONE_SIZE, _DRONE_LENS, _DRONE_ANGLE = 9.0, 26.0, 32.0  # metres of frame, mm, degrees
 _FLY_BY_DISTANCE, _FLY_BY_LENS = 2.2, 18.0  # metres, mm
 _SHOULDER_SIZE = 0.95  # metres of frame
@@ -42,7 +43,7 @@ _DROPS = ([0, 0.3, 0.55, 1.25, 1.8, 2.3], [0, 0.04, 0.095, 0.28, 0.55, 0.7])
 
 
 @dataclass(frozen=True)
-class Setup:
+class CameraSetup:
     """Lengths are in metres, and heights in the scene's own world."""
 
     bearing: float
@@ -82,7 +83,7 @@ class Setup:
         )
 
 
-def set_up(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choices) -> Setup:
+def set_up(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choices) -> CameraSetup:
     first, scale = group.first, group.scale
     size, half_frame = _size(group, framing, subject, choices), _half_frame(group, framing, choices)
     around = bearing(group, framing, subject, choices.bearing, size)
@@ -116,7 +117,7 @@ def set_up(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choic
     if sized and not fixed_lens:
         half_frame = within_lenses(size * scale / 2 / math.hypot(ground, above), group.take.aspect)
     lacking = _LEAST_LOW_ANGLE - math.atan2(-above, ground) if framing.angle == "low" else 0.0
-    return Setup(
+    return CameraSetup(
         around,
         ground,
         aim + above,
@@ -132,8 +133,8 @@ def set_up(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choic
 
 
 def made_roomy(
-    setup: Setup, group: PhaseGroup, framing: Framing, subject: Subject, amounts: Array, settled: bool = False
-) -> Setup:
+    setup: CameraSetup, group: PhaseGroup, framing: Framing, subject: Subject, amounts: Array, settled: bool = False
+) -> CameraSetup:
     """`setup` changed as far as its subject and the (phases, 8) stated amounts need room.
 
     A `settled` camera is there already, and moves only if it cannot turn and would lose the subject.
@@ -162,12 +163,14 @@ def made_roomy(
             farthest /= 2 if first.arrives else 1  # the far end of the move is farther still
             farthest = min(farthest, setup.size / 2 / max(math.tan(min(wanted, 1)), 1e-9))
             least = max(least, min(_liveliness(group, subject, setup.size) / _STEADY_AIM, farthest))
+        if group.turning and subject.over is None and framing.size != "wide":  # a short arm swings round more gently
+            least *= 1 - _SHORTER_ARM * float(ease(np.ptp(group.turning[0]) / np.pi))
     if framing.angle != "overhead":
         least = max(least, _nearest_approach(setup, group, subject) + NEAREST * scale * (0.7 if group.hugs else 1))
     return setup.from_distance(least)
 
 
-def confined(setup: Setup, group: PhaseGroup, amounts: Array) -> tuple[Setup, Array]:
+def confined(setup: CameraSetup, group: PhaseGroup, amounts: Array) -> tuple[CameraSetup, Array]:
     """`setup` turned and brought nearer to fit in a set, on a wider lens that keeps its size as far as that looks well.
 
     The (phases, 8) amounts come back with those that lead to a framing made smaller with it.
@@ -189,7 +192,7 @@ def confined(setup: Setup, group: PhaseGroup, amounts: Array) -> tuple[Setup, Ar
     )
     aim = float(aim_heights(group, first.subject, np.array(near.size)))
     height = near.height + (aim - near.aim) * (first.phase.framing.height is None)
-    bearing = setup.bearing + limits.turn
+    bearing = setup.bearing + limits.turn * (group.turning is None)  # a view that turns is left to the route
     return replace(near, bearing=bearing, aim=aim, height=height, fixed_angle=setup.fixed_angle), amounts
 
 
@@ -201,7 +204,7 @@ def widest_in_a_set(framing: Framing, aspect: float) -> float:
 def centre(group: PhaseGroup, subject: Subject, size: float) -> Array:
     """(T, 3) the point on the ground about which the camera is placed."""
     path, loose = group.path(subject), float(_looseness(size / group.scale)) * (subject.target == "face")
-    if group.first.phase.framing.distance is not None:  # which counts from the body
+    if group.first.phase.framing.distance is not None or group.states(ARC):  # which count from the body
         loose = 1.0
     points = loose * path + (1 - loose) * group.points(subject).mean(axis=1) * GROUND
     phase = group.first.phase
@@ -320,7 +323,13 @@ def _side(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choice
         return SIDES[str(framing.placement)]
     if subject.over is not None:  # across the frame from the near shoulder
         return math.copysign(SIDES["right"], math.sin(around - front_of(group, subject)))
-    if len(subject.actors) > 1 or subject.target != "face" or (group.uses(ARC, PAN) and not framing.placement):
+    changes = group.first.subject.actors != group.first.last_subject.actors
+    if (
+        changes
+        or len(subject.actors) > 1
+        or subject.target != "face"
+        or (group.uses(ARC, PAN) and not framing.placement)
+    ):
         return 0.0
     room = float(
         np.mean(lead_room(group, subject, around + (group.turning[0] - group.turning[0][0] if group.turning else 0)))
@@ -338,7 +347,7 @@ def _behind_the_shoulder(group: PhaseGroup, subject: Subject) -> float:
     return float(apart.max() + (1 - 0.5 * circling) * max(1.5 * group.scale, 1.3 * np.median(apart)))
 
 
-def _size_that_holds(setup: Setup, group: PhaseGroup, framing: Framing, subject: Subject) -> float:
+def _size_that_holds(setup: CameraSetup, group: PhaseGroup, framing: Framing, subject: Subject) -> float:
     """Metres of frame for a group, for a whole body, or for all that a camera which cannot turn must see."""
     fixed = group.first.phase.carry == "locked" or group.first.loops
     whole = framing.size in ("full", "wide") or (framing.size is None and setup.size > 2 * group.scale)
@@ -357,7 +366,7 @@ def _size_that_holds(setup: Setup, group: PhaseGroup, framing: Framing, subject:
     return float(max(size, np.ptp(points[..., 1]) / 0.8 * fixed))
 
 
-def _nearest_approach(setup: Setup, group: PhaseGroup, subject: Subject) -> float:
+def _nearest_approach(setup: CameraSetup, group: PhaseGroup, subject: Subject) -> float:
     """Metres by which the subject comes from the middle of the set-up towards the camera."""
     points = group.scene.joints[:, subject.actors][:, :, [sk.HEAD] if group.hugs else [sk.PELVIS, sk.HEAD]]
     local = turn_about_y(points - centre(group, subject, setup.size)[:, None, None], -setup.bearing)
