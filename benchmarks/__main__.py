@@ -6,11 +6,11 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.bench import Bench
+from benchmarks.benchmark import Benchmark
 from benchmarks.tables import MISSED, rewrite, table_lines
 
-# Each part's module, whose `measure` takes the bench and yields a table's header and then its rows.
-PARTS = ("targets", "commands", "calls", "reading", "large_files", "writing", "training", "viewing")
+# Each part's module, whose `measure` takes the benchmark and yields a table's header and then its rows.
+PARTS = ("targets", "commands", "calls", "scenes", "reading", "large_files", "writing", "training", "viewing")
 PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 
 
@@ -25,11 +25,11 @@ def main(words: list[str] | None = None) -> int:
         parser.error(f"there is no part {min(unknown)!r}; the parts are {', '.join(PARTS)}")
     is_missed = False
     with TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), args.quick)
+        benchmark = Benchmark(Path(folder), args.quick)
         for part in args.parts or PARTS:
             print(f"\n## {part}\n")
             lines = []
-            for line in table_lines(import_module(f"benchmarks.{part}").measure(bench)):
+            for line in table_lines(import_module(f"benchmarks.{part}").measure(benchmark)):
                 print(line, flush=True)
                 lines.append(line)
             is_missed |= any(MISSED in line for line in lines)

@@ -1,37 +1,38 @@
-"""The public calls, warm. Each has new words, so encoding the text is counted, as is the finish."""
+"""The public calls, warm. Reading the prompt, the flow and the solver are all counted."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import aesop
-from benchmarks.bench import ACTION, Bench
+from benchmarks.benchmark import Benchmark
 from benchmarks.tables import Row, duration
 
 _BEATS, _TAKES = 4, 8
+_TIMED = "MCU, 50mm, dolly in 1 m as she turns"
 
 
-def measure(bench: Bench) -> Iterator[Row]:
-    model, prompt = bench.model, bench.prompt
+def measure(benchmark: Benchmark) -> Iterator[Row]:
+    model, prompt = benchmark.model, benchmark.prompt
 
     def camera(seconds: int, fps: float = 30, **options: object) -> Callable[[], object]:
-        motion = bench.motion(seconds).resampled(fps)
+        motion = benchmark.motion(seconds).resampled(fps)
         return lambda: model.camera(motion, prompt(), **options)
 
     def beats(seconds: int) -> Callable[[], object]:
-        motion = bench.motion(seconds)
+        motion = benchmark.motion(seconds)
         return lambda: model.camera(motion, [aesop.Beat(prompt(), seconds / _BEATS) for _ in range(_BEATS)])
 
     def pins(seconds: int) -> Callable[[], object]:
-        path = bench.shot(seconds).camera.position
+        path = benchmark.shot(seconds).camera.position
         return camera(seconds, pins=[aesop.Pin(frame, path[frame]) for frame in (0, len(path) - 1)])
 
     def takes(seconds: int) -> Callable[[], object]:
-        motion = bench.motion(seconds)
+        motion = benchmark.motion(seconds)
         return lambda: model.takes(motion, prompt(), _TAKES)
 
     def contact_sheet(seconds: int) -> Callable[[], object]:
-        shots = model.takes(bench.motion(seconds), prompt(), _TAKES)
-        return partial(aesop.write_contact_sheet, shots, bench.folder / "takes.png")
+        shots = model.takes(benchmark.motion(seconds), prompt(), _TAKES)
+        return partial(aesop.write_contact_sheet, shots, benchmark.folder / "takes.png")
 
     def streamed(motion: aesop.Motion) -> None:
         stream = model.stream(prompt(), fps=motion.fps)
@@ -40,22 +41,24 @@ def measure(bench: Bench) -> Iterator[Row]:
         stream.close()
 
     def generate(seconds: int) -> Callable[[], object]:
-        return lambda: model.generate(f"{ACTION}, take {bench.seed()}", prompt(), seconds=seconds, seed=bench.seed())
+        return lambda: model.generate("a person dances", prompt(), seconds=seconds, seed=benchmark.seed())
 
-    yield bench.header("Call")
+    yield benchmark.header("Call")
     for name, call_for in {
         "`camera`": camera,
         "`camera`, at 120 fps": partial(camera, fps=120),
-        "`camera`, with a fixed lens": partial(camera, lens=35),
+        "`camera`, timed to an event": lambda s: partial(model.camera, benchmark.motion(s), _TIMED),
         f"`camera`, with {_BEATS} beats": beats,
         "`camera`, with 2 pins": pins,
-        "`camera`, keeping half a shot": lambda s: camera(s, keep=[aesop.Keep(bench.shot(s), 0, s / 2)]),
+        "`camera`, keeping half a shot": lambda s: camera(s, keep=[aesop.Keep(benchmark.shot(s), 0, s / 2)]),
         f"`takes`, {_TAKES} of them": takes,
         "`write_contact_sheet`, of those": contact_sheet,
-        "`stream`, a frame at a time": lambda seconds: partial(streamed, bench.motion(seconds)),
+        "`stream`, a frame at a time": lambda seconds: partial(streamed, benchmark.motion(seconds)),
         "`generate`": generate,
     }.items():
-        yield name, *bench.by_length(call_for)
-    yield (f"`generate`, 30 s: {duration(bench.medians(generate(30))[0])}",)
-    (loading,) = bench.medians(lambda: aesop.load().camera(bench.motion(bench.usual), prompt()))
-    yield (f"`load` and a first `camera`, {bench.usual} s: {duration(loading)}",)
+        yield name, *benchmark.by_length(call_for)
+    longest, (reading,) = benchmark.longest, benchmark.medians(partial(model.read, _TIMED))
+    yield (f"`camera`, {longest} s: {duration(benchmark.medians(camera(longest))[0])}",)
+    yield (f"`read`, a prompt: {duration(reading)}",)
+    (loading,) = benchmark.medians(lambda: aesop.load().camera(benchmark.motion(benchmark.usual), prompt()))
+    yield (f"`load` and a first `camera`, {benchmark.usual} s: {duration(loading)}",)

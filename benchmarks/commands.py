@@ -1,37 +1,33 @@
 """The commands that make and convert shots, each in a fresh process."""
 
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 
-from aesop.geometry.arrays import back_and_forth
-from benchmarks.bench import ACTION, Bench
+from benchmarks.benchmark import Benchmark
 from benchmarks.tables import Row, duration
 
-# A child's peak memory starts from its parent's, so a small process stands between the bench and the command.
-_PEAK = (
-    "import resource, subprocess, sys; subprocess.run([sys.executable, *sys.argv[1:]], check=True);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
+_SHOT_LIST = ("wide shot", "medium shot, orbit left", "close-up", "full shot, pull back")
 
 
-def measure(bench: Bench) -> Iterator[Row]:
-    yield bench.header("Command")
+def measure(benchmark: Benchmark) -> Iterator[Row]:
+    yield benchmark.header("Command")
+    bvh, to_glb = partial(benchmark.file, ending=".bvh"), ("-o", "shot.glb")
+    (benchmark.folder / "shots.txt").write_text("\n".join(_SHOT_LIST))
     commands: dict[str, Callable[[int], tuple[object, ...]]] = {
-        "`camera`, BVH to GLB": lambda s: ("camera", bench.file(s, ".bvh"), "slow push in", "-o", "shot.glb"),
-        "`generate`, to GLB": lambda s: ("generate", ACTION, "orbit left", "--seconds", s, "-o", "shot.glb"),
-        "`inspect`, BVH": lambda s: ("inspect", bench.file(s, ".bvh")),
-        "`convert`, JSON to GLB": lambda s: ("convert", bench.file(s, ".json"), "-o", "shot.glb"),
+        "`camera`, BVH to GLB": lambda s: ("camera", bvh(s), "slow push in", *to_glb),
+        f"`camera --plan`, {len(_SHOT_LIST)} shots": lambda s: ("camera", bvh(s), "--plan", "shots.txt", *to_glb),
+        "`cover`, BVH to GLB": lambda s: ("cover", bvh(s), *to_glb),
+        "`generate`, to GLB": lambda s: ("generate", "a person dances", "orbit left", "--seconds", s, *to_glb),
+        "`explain`, with a motion": lambda s: ("explain", "WS, 24mm, dolly in 2 m as she turns", bvh(s)),
+        "`inspect`, BVH": lambda s: ("inspect", bvh(s)),
+        "`convert`, JSON to GLB": lambda s: ("convert", benchmark.file(s, ".json"), *to_glb),
     }
     for name, words in commands.items():
-        yield name, *bench.by_length(lambda seconds, words=words: partial(bench.aesop, *words(seconds)))
+        yield name, *benchmark.by_length(lambda seconds, words=words: partial(benchmark.aesop, *words(seconds)))
 
-    if sys.platform != "win32":  # which has no `resource`
-        seconds, joints, printed = 20 if bench.quick else 600, bench.motion(bench.lengths[-1]).positions, []
-        np.savez(bench.folder / "long.npz", joints=joints[back_and_forth(30 * seconds, len(joints))], fps=30)
-        command = "-c", _PEAK, "-m", "aesop", "camera", "long.npz", "orbit left", "-o", "shot.glb"
-        (time,) = bench.medians(lambda: printed.append(bench.python(*command)))
-        megabytes = int(printed[-1].split()[-1]) / (2**20 if sys.platform == "darwin" else 2**10)
-        yield (f"`camera`, a {seconds} s take to GLB: {duration(time)}, and {megabytes:.0f} MB at its peak",)
+    np.savez(benchmark.folder / "long.npz", joints=benchmark.motion(benchmark.longest).positions, fps=30)
+    words, peaks = ("camera", "long.npz", "orbit left", *to_glb), []
+    (time,) = benchmark.medians(lambda: peaks.append(benchmark.peak_megabytes(*words)))
+    yield (f"`camera`, {benchmark.longest} s to GLB: {duration(time)}, and {peaks[-1]:.0f} MB at its peak",)

@@ -10,7 +10,7 @@ import numpy as np
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.pose import rest_offsets
 from aesop.io.readers import read_motion
-from benchmarks.bench import Bench
+from benchmarks.benchmark import Benchmark
 from benchmarks.tables import MISSED, Row
 
 _MOST_TIMES_LOADTXT = 3
@@ -20,21 +20,21 @@ _RIGS = {"52 joints, 6 decimals": (5, 6), "22 joints, 2 decimals": (0, 2)}
 _CYCLE_FRAMES = 240
 
 
-def measure(bench: Bench) -> Iterator[Row]:
+def measure(benchmark: Benchmark) -> Iterator[Row]:
     yield "BVH file", "`read_motion`", "`numpy.loadtxt`", f"Ratio (target ≤{_MOST_TIMES_LOADTXT})", "Peak allocated"
-    path = bench.folder / "large.bvh"
+    path = benchmark.folder / "large.bvh"
     for rig, (fingers, decimals) in _RIGS.items():
         costs = []
-        for megabytes in (1,) if bench.quick else (10, 100):
+        for megabytes in (1,) if benchmark.quick else (5, 50):
             skipped = _write_bvh(path, megabytes, fingers, decimals)
-            ours, theirs = bench.medians(
-                partial(read_motion, path), partial(np.loadtxt, path, skiprows=skipped), patience=1.5
+            ours, theirs = benchmark.medians(
+                partial(read_motion, path), partial(np.loadtxt, path, skiprows=skipped), patience=1
             )
             tracemalloc.start()
             read_motion(path)
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
-            verdict = "" if bench.quick or ours <= _MOST_TIMES_LOADTXT * theirs else f", {MISSED}"
+            verdict = "" if benchmark.quick or ours <= _MOST_TIMES_LOADTXT * theirs else f", {MISSED}"
             yield f"{rig}, {megabytes} MB", ours, theirs, f"{ours / theirs:.1f}{verdict}", f"{peak / 1e6:.0f} MB"
             costs.append(np.array([ours, peak]) / megabytes)
         time, memory = costs[-1] / costs[0]

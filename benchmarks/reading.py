@@ -11,21 +11,21 @@ from scipy.spatial.transform import Rotation
 import aesop
 from aesop.geometry.arrays import GROUND
 from aesop.io.exports.armature import Armature
-from benchmarks.bench import Bench
+from benchmarks.benchmark import Benchmark
 from benchmarks.tables import Row
 
 
-def measure(bench: Bench) -> Iterator[Row]:
-    yield bench.header("File")
+def measure(benchmark: Benchmark) -> Iterator[Row]:
+    yield benchmark.header("File")
     for ending in (".bvh", ".glb", *([".fbx"] if find_spec("pufbx") else [])):
         yield (
             f"`{ending}`",
-            *bench.by_length(lambda s, ending=ending: partial(aesop.read_motion, bench.file(s, ending))),
+            *benchmark.by_length(lambda s, ending=ending: partial(aesop.read_motion, benchmark.file(s, ending))),
         )
 
     def reader(name: str, save: Callable[[Path, aesop.Motion], None], seconds: int) -> Callable[[], object]:
-        save(bench.folder / name, bench.motion(seconds))
-        return partial(aesop.read_motion, bench.folder / name)
+        save(benchmark.folder / name, benchmark.motion(seconds))
+        return partial(aesop.read_motion, benchmark.folder / name)
 
     for label, name, save in (
         ("`.npz`, AMASS", "motion.npz", _amass),
@@ -34,8 +34,8 @@ def measure(bench: Bench) -> Iterator[Row]:
         ("`.npy`, HumanML3D", "motion.npy", _humanml3d),
         ("`.npy`, MDM's results", "motion.npy", _mdm),
     ):
-        yield label, *bench.by_length(partial(reader, name, save))
-    yield "`.json`, a shot", *bench.by_length(lambda s: partial(aesop.read_shot, bench.file(s, ".json")))
+        yield label, *benchmark.by_length(partial(reader, name, save))
+    yield "`.json`, a shot", *benchmark.by_length(lambda s: partial(aesop.read_shot, benchmark.file(s, ".json")))
 
 
 def _amass(path: Path, motion: aesop.Motion) -> None:

@@ -1,4 +1,4 @@
-"""Building a corpus, a step of each stage of training, and evaluating, over the same clips at each length."""
+"""Building a corpus, and a step of each stage of training."""
 
 import io
 import json
@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -16,33 +17,27 @@ import numpy as np
 
 from aesop.cli import main
 from aesop.research.training import loop
-from benchmarks.bench import Bench
+from benchmarks.benchmark import Benchmark
 from benchmarks.tables import Row
 
 _CLIPS = {"walk": "train", "run": "train", "dance": "train", "wave": "test"}
 _STEPS = 3
 
 
-def measure(bench: Bench) -> Iterator[Row]:
-    yield bench.header(f"On {len(_CLIPS)} clips, each of")
-    rows: dict[str, list[float]] = defaultdict(list)
-    for seconds in bench.lengths:
-        folder = bench.folder / f"training-{seconds}"
-        source, data = _source(bench, folder / "source", seconds), folder / "data"
-        for name, words in {
-            "`aesop data build`": ("data", "build", source, "-o", data),
-            "`aesop data pairs`": ("data", "pairs", data),
-            "`aesop evaluate --repeats 1`": ("evaluate", data, "--repeats", 1, "-o", folder / "report.json"),
-        }.items():
-            rows[name] += bench.medians(lambda words=words: bench.aesop(*words), patience=0)
-        for stage, step in _steps(data, folder / "run", "tiny" if bench.quick else "compact").items():
-            rows[f"A step of `{stage}`"].append(step)
-    yield from ((name, *times) for name, times in rows.items())
+def measure(benchmark: Benchmark) -> Iterator[Row]:
+    yield f"On {len(_CLIPS)} clips of {benchmark.usual} s", "Time"
+    source, data = _source(benchmark, benchmark.folder / "source", benchmark.usual), benchmark.folder / "data"
+    for name, words in (("build", (source, "-o", data)), ("pairs", (data,))):
+        yield f"`aesop data {name}`", *benchmark.medians(partial(benchmark.aesop, "data", name, *words), patience=0)
+    for stage, step in _steps(data, benchmark.folder / "run", "tiny" if benchmark.quick else "compact").items():
+        yield f"A step of `{stage}`", step
 
 
-def _source(bench: Bench, folder: Path, seconds: int) -> Path:
+def _source(benchmark: Benchmark, folder: Path, seconds: int) -> Path:
     folder.mkdir(parents=True)
-    actors = bench.model.perform([f"a person {verb}s" for verb in _CLIPS], [seconds] * len(_CLIPS), range(len(_CLIPS)))
+    actors = benchmark.model.perform(
+        [f"a person {verb}s" for verb in _CLIPS], [seconds] * len(_CLIPS), range(len(_CLIPS))
+    )
     for verb, actor in zip(_CLIPS, actors, strict=True):
         np.savez(folder / f"{verb}.npz", joints=actor.positions, fps=actor.fps)
     clips = ({"file": f"{verb}.npz", "label": verb, "split": split} for verb, split in _CLIPS.items())

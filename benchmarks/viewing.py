@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from benchmarks.bench import Bench
+from benchmarks.benchmark import Benchmark
 from benchmarks.tables import Row
 
 if TYPE_CHECKING:
@@ -37,21 +37,22 @@ RATE = """async () => {
 }"""
 
 
-def measure(bench: Bench) -> Iterator[Row]:
-    yield f"Change, on a {bench.usual} s shot", "Median", "Worst"
+def measure(benchmark: Benchmark) -> Iterator[Row]:
+    yield f"Change, on a {benchmark.usual} s shot", "Median", "Worst"
     if not (find_spec("playwright") and shutil.which("chromium")):
         yield ("Not measured: it needs the `dev` extra and `chromium`",)
         return
     from playwright.sync_api import sync_playwright
 
-    words = [sys.executable, "-m", "aesop", "view", str(bench.file(bench.usual, ".bvh")), "--port", "0"]
+    words = [sys.executable, "-m", "aesop", "view", str(benchmark.file(benchmark.usual, ".bvh")), "--port", "0"]
+    words += ["--store", str(benchmark.folder / "viewer")]
     with sync_playwright() as playwright, subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = re.search(r"http://\S+", server.stdout.readline())[0]
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
             page.goto(address)
-            yield from _session(page, bench.usual, 1 if bench.quick else len(PROMPTS))
+            yield from _session(page, benchmark.usual, 1 if benchmark.quick else len(PROMPTS))
         finally:
             server.terminate()
 

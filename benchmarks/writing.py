@@ -1,19 +1,25 @@
-"""`Shot.save` in every format whose extra is installed. Videos have 720 lines."""
+"""`Shot.save` in every format whose extra is installed. Videos have 720 lines, and the longest is left out."""
 
+import warnings
 from collections.abc import Iterator
 from functools import partial
 from importlib.util import find_spec
 
 from aesop.saving.formats import FORMATS
-from benchmarks.bench import Bench
+from benchmarks.benchmark import Benchmark
 from benchmarks.tables import Row
 
 
-def measure(bench: Bench) -> Iterator[Row]:
-    yield bench.header("File")
-    shots = {seconds: bench.shot(seconds).spread(3 if bench.quick else None) for seconds in bench.lengths}
+def measure(benchmark: Benchmark) -> Iterator[Row]:
+    yield benchmark.header("File")
+    shots = {seconds: benchmark.shot(seconds).spread(3 if benchmark.quick else None) for seconds in benchmark.lengths}
+    warnings.filterwarnings("ignore", ".* points at")  # a timeline's preview
     for ending, found in FORMATS.items():
         if not found.needs or find_spec(found.needs[0]):
-            path = bench.folder / f"shot{ending}"
-            shots[bench.usual].spread(1).save(path)  # imports the writer
-            yield f"`{ending}`", *bench.by_length(lambda seconds, path=path: partial(shots[seconds].save, path))
+            path = benchmark.folder / f"shot{ending}"
+            shots[benchmark.usual].spread(1).save(path)  # imports the writer
+            lengths = [each for each in shots if each <= benchmark.usual or not ending.endswith(".mp4")]
+            yield (
+                f"`{ending}`",
+                *(benchmark.medians(partial(shots[each].save, path), patience=0.2)[0] for each in lengths),
+            )

@@ -4,28 +4,41 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 import aesop
+from aesop.geometry.arrays import back_and_forth
 from benchmarks.tables import Row
 
 ACTION = "a person walks forward, turns round and dances"
-_PROMPTS = (
+PROMPTS = (
     "slow push in",
     "handheld close-up, orbit left",
     "follow her from behind, then crane up",
     "static wide shot",
 )
 _MOST_RUNS = 15
+_GENERATED = 20  # seconds; a longer motion plays these forwards and backwards
+_APART = 1.3  # metres between actors
+# A child's peak memory starts from its parent's, so a small process stands between this one and the command.
+_PEAK = (
+    "import resource, subprocess, sys; subprocess.run([sys.executable, *sys.argv[1:]], check=True);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
-class Bench:
+class Benchmark:
     def __init__(self, folder: Path, quick: bool) -> None:
         self.folder, self.quick = folder, quick
         self.lengths = (2,) if quick else (2, 10, 100)  # seconds
+        self.longest = 20 if quick else 900
         self.usual = 2 if quick else 10
         self._motions: dict[int, aesop.Motion] = {}
         self._numbers = count()
@@ -37,9 +50,17 @@ class Bench:
     def motion(self, seconds: int) -> aesop.Motion:
         """A generated actor at 30 fps, as plain joint positions."""
         if seconds not in self._motions:
-            actor = self.model.generate(ACTION, "static", seconds=seconds, fps=30).actor
-            self._motions[seconds] = aesop.Motion(actor.positions, actor.fps, actor.floor)
+            generated = min(max(seconds, 8), _GENERATED)
+            actor = self.model.generate(ACTION, "static", seconds=generated, fps=30).actor
+            positions = actor.positions[back_and_forth(np.arange(30 * seconds), len(actor))]
+            self._motions[seconds] = aesop.Motion(positions, actor.fps, actor.floor)
         return self._motions[seconds]
+
+    def actors(self, seconds: int, count: int) -> list[aesop.Motion]:
+        """Copies of one actor, in rows of three."""
+        motion = self.motion(seconds)
+        places = (_APART * np.array([number % 3, 0, number // 3]) for number in range(count))
+        return [replace(motion, positions=motion.positions + place) for place in places]
 
     def shot(self, seconds: int, size: str = "full shot") -> aesop.Shot:
         """Its camera never rests, so that no picture can reuse the one before."""
@@ -56,12 +77,15 @@ class Bench:
         return next(self._numbers)
 
     def prompt(self) -> str:
-        """A sentence that no cache has seen."""
-        number = self.seed()
-        return f"{_PROMPTS[number % len(_PROMPTS)]}, take {number}"
+        """Each of a few in turn."""
+        return PROMPTS[self.seed() % len(PROMPTS)]
+
+    def cameras(self, actors: Sequence[aesop.Motion], **options: Any) -> Callable[[], object]:
+        """A call that makes a shot of each prompt, so that unlike inputs are timed on the same work."""
+        return lambda: [self.model.camera(actors, prompt, seed=self.seed(), **options) for prompt in PROMPTS]
 
     def python(self, *words: object) -> str:
-        """Run a fresh interpreter in the bench's folder, and return what it prints."""
+        """Run a fresh interpreter in the benchmark's folder, and return what it prints."""
         done = subprocess.run([sys.executable, *map(str, words)], cwd=self.folder, capture_output=True, text=True)
         if done.returncode:
             raise SystemExit(f"python {' '.join(map(str, words))} failed:\n{done.stderr}")
@@ -69,6 +93,14 @@ class Bench:
 
     def aesop(self, *words: object) -> str:
         return self.python("-m", "aesop", *words)
+
+    def peak_megabytes(self, *words: object) -> float:
+        """Of an `aesop` command. Windows cannot tell."""
+        if sys.platform == "win32":
+            self.aesop(*words)
+            return float("nan")
+        peak = int(self.python("-c", _PEAK, "-m", "aesop", *words).split()[-1])
+        return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
     def medians(self, *calls: Callable[[], object], patience: float = 0.4) -> list[float]:
         """Each call's wall seconds, over as many rounds as start within `patience` seconds.
@@ -83,6 +115,10 @@ class Bench:
                 call()
                 rounds[-1].append(time.perf_counter() - started)
         return [statistics.median(times) for times in zip(*(rounds[1:] or rounds), strict=True)]
+
+    def per_shot(self, *calls: Callable[[], object], patience: float = 0.8) -> list[float]:
+        """The mean seconds of one shot, for each call that `cameras` gave."""
+        return [seconds / len(PROMPTS) for seconds in self.medians(*calls, patience=patience)]
 
     def header(self, title: str) -> Row:
         return title, *(f"{seconds} s" for seconds in self.lengths)
