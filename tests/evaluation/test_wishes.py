@@ -118,7 +118,7 @@ def test_every_written_wish_can_be_judged():
 
     made = replace(shot(x=0.5, z=5 - between(0, 6)), others=(AHEAD,))
     for wishes in set(texts(wish_cases.WISHES)):
-        assert len(list(verdicts(made, wishes))) == len(wishes.split())
+        assert len(verdicts(made, wishes)) == len(wishes.split())
 
 
 def test_a_list_of_pairs_needs_both_files(tmp_path):

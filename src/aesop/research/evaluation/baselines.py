@@ -40,7 +40,7 @@ def follow_rig(case: Case) -> Shot:
     Its user sets the size, view, angle, placement and target that the prompt asks for. It has no move of its own.
     """
     labels, track = case.labels, ActorTrack(case.motion.positions)
-    usual = {OPEN: "full", "hands": "medium"}.get(labels.target, "close")
+    usual = {OPEN: "full", "face": "close"}.get(labels.target, "medium")
     size, level = _SIZES[usual if labels.size == OPEN else labels.size]
     shift = _PLACEMENTS.get(labels.placement, 0) * size * case.request.ratio / 2
     traits = Traits(True, True, _TARGET_LEVELS.get(labels.target, level), labels.target == "hands", shift)

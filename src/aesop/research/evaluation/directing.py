@@ -99,7 +99,7 @@ class _Features:
     def kept(self) -> None:
         for text, labels in self._draw(self.moves, 16):
             motion, (first, _), _ = self._plan(self.rng.choices(self.moves, k=2))
-            shot, edge = self.model.camera(motion, first.prompt, seed=self._seed()), round(first.seconds * FPS)
+            shot, edge = self.model.camera(motion, first.prompt, seed=self._seed()), _spans([first])[0].stop
             held, free = self.rng.sample([slice(0, edge), slice(edge, len(motion))], 2)
             keep = [Keep(shot, held.start / FPS, held.stop / FPS)]
             camera = self.model.camera(motion, text, keep=keep, seed=self._seed()).camera
@@ -152,7 +152,7 @@ class _Features:
 
     def _plan(self, asked: list[Prompt]) -> tuple[Motion, list[Beat], list[ShotLabels]]:
         beats = [Beat(text, round(self.rng.uniform(*_BEAT_SECONDS) * FPS) / FPS) for text, _ in asked]
-        return self._medley(sum(beat.seconds for beat in beats)), beats, [labels for _, labels in asked]
+        return self._medley(_spans(beats)[-1].stop / FPS), beats, [labels for _, labels in asked]
 
     def _shots(self, plans: Sequence[tuple[Motion, list[Beat]]], seed: int | None = None) -> list[Shot]:
         jobs = [(motion, Request(beats, seed=self._seed() if seed is None else seed)) for motion, beats in plans]
@@ -182,7 +182,7 @@ def _verdicts(camera: Camera, motion: Motion, span: slice, labels: ShotLabels) -
 
 
 def _spans(beats: list[Beat]) -> list[slice]:
-    edges = np.round(np.cumsum([0, *(beat.seconds for beat in beats)]) * FPS).astype(int)
+    edges = np.round(np.cumsum([0, *(beat.seconds or 0 for beat in beats)]) * FPS).astype(int)
     return [slice(start, stop) for start, stop in pairwise(edges.tolist())]
 
 

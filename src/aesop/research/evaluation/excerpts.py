@@ -10,7 +10,7 @@ import numpy as np
 
 from aesop.errors import AesopError
 from aesop.geometry.actor_track import ActorTrack
-from aesop.geometry.arrays import azimuth, turn_about_y
+from aesop.geometry.arrays import azimuth, turn_about_y, unit
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.events import find_events
 from aesop.geometry.body.motion import FPS, Motion
@@ -25,6 +25,7 @@ _IN_PLACE = 0.4  # metres from the middle of the path
 _STEADY_FACING = 0.85  # length of the mean facing
 _WALKS = 2.0  # metres of path
 _WALKING, _LIVELY_HEAD = 0.4, 0.45  # m/s of the path, and of the head about it
+_FORWARDS = 0.7  # cosine between facing and travel; "behind" has no one meaning for whoever walks backwards
 _TURNS, _STRAIGHT = np.radians(90), 0.25  # of the direction of travel; metres off the line
 _ROOM_FOR_A_MOVE = 1.2  # seconds on either side of an event
 _RATES, _STATURES = (24, 25, 30), (1.55, 1.9)
@@ -63,7 +64,7 @@ class Excerpts:
 
     @cached_property
     def _by_kind(self) -> dict[str, list[Excerpt]]:
-        found = defaultdict(list)
+        found: dict[str, list[Excerpt]] = defaultdict(list)
         for excerpt in self._all:
             (motion,), peaks = excerpt.actors, defaultdict(list)
             for event in find_events(motion):
@@ -80,7 +81,8 @@ def _kinds(motion: Motion, events: set[str]) -> dict[str, object]:
     track = ActorTrack(motion.positions)
     steps = np.diff(track.path, axis=0)
     speeds = np.linalg.norm(steps, axis=1) * FPS
-    walks = speeds.sum() / FPS > _WALKS and np.mean(speeds > _WALKING) > 0.7
+    going, forwards = speeds > _WALKING, (unit(steps) * track.facing[1:]).sum(axis=1) > _FORWARDS
+    walks = speeds.sum() / FPS > _WALKS and going.mean() > 0.7 and forwards[going].mean() > 0.9
     head = np.linalg.norm(np.diff(motion.positions[:, sk.HEAD], axis=0) - steps, axis=1).mean() * FPS
     sideways = turn_about_y(track.path - track.path[0], -azimuth(track.travel))[:, 0]
     fights, in_place = events & {"kick", "punch"}, track.reach < _IN_PLACE
@@ -92,7 +94,7 @@ def _kinds(motion: Motion, events: set[str]) -> dict[str, object]:
         "fights": fights,
         "falls": "fall" in events,
         "dances and jumps": head > _LIVELY_HEAD and not fights and "fall" not in events,
-        "walks that turn": walks and np.ptp(np.unwrap(azimuth(steps[speeds > _WALKING]))) > _TURNS,
+        "walks that turn": walks and np.ptp(np.unwrap(azimuth(steps[going]))) > _TURNS,
         "straight walks": walks and np.linalg.norm(track.travel) > _WALKS and np.abs(sideways).max() < _STRAIGHT,
         "no kick": "kick" not in events and head < _LIVELY_HEAD / 3,
     }

@@ -36,7 +36,8 @@ _WALKING = 0.4  # m/s, from which an actor has a direction of travel
 
 
 def track_of(shot: Shot) -> ActorTrack:
-    return ActorTrack(shot.actor.positions, shot.fps)
+    """Of its actor, or of the middle of the group."""
+    return ActorTrack(np.mean([actor.positions for actor in shot.actors], axis=0), shot.fps)
 
 
 def judge_prompt(camera: Camera, track: ActorTrack, aspect: float, labels: ShotLabels) -> dict[str, bool]:
@@ -54,10 +55,11 @@ class Observed:
 
     shot: Shot
     frames: slice
+    follows: bool  # whether the camera is taken to be carried along the actor's path
 
     @classmethod
     def of(cls, shot: Shot) -> Self:
-        return cls(shot, slice(0, len(shot.camera)))
+        return cls(shot, slice(0, len(shot.camera)), m.follows(shot.camera, track_of(shot)))
 
     @cached_property
     def camera(self) -> Camera:
@@ -75,7 +77,7 @@ class Observed:
 
     def in_view(self, points: Array) -> Array:
         """Whether any of each frame's points, (T, 3) or (T, N, 3), is in the picture."""
-        return self.camera.sees(points.reshape(len(points), -1, 3), self.shot.aspect).any(axis=1)
+        return np.asarray(self.camera.sees(points.reshape(len(points), -1, 3), self.shot.aspect).any(axis=1))
 
     def on_screen(self, actor: int = 0) -> Array:
         """(T, 2) the eyes, from −1 to 1 rightwards and upwards."""
@@ -93,7 +95,7 @@ class Observed:
 
     def whole(self, actor: int = 0) -> Array:
         feet = self.joints(actor)[:, [sk.LEFT_FOOT, sk.RIGHT_FOOT]]
-        return self.camera.sees(np.hstack([self.eyes(actor, _CROWN)[:, None], feet]), self.shot.aspect).all(axis=1)
+        return self.in_view(self.eyes(actor, _CROWN)) & self.in_view(feet[:, 0]) & self.in_view(feet[:, 1])
 
     def frame_height(self, actor: int = 0) -> float:
         return float(np.median(m.frame_heights_at(self.camera, self.eyes(actor))) / self.scales[actor])
@@ -107,12 +109,7 @@ class Observed:
 
     @cached_property
     def track(self) -> ActorTrack:
-        """Of the whole shot, and of the middle of the group if there are several actors."""
-        return ActorTrack(np.mean([actor.positions for actor in self.shot.actors], axis=0), self.shot.fps)
-
-    @cached_property
-    def follows(self) -> bool:
-        return m.follows(self.shot.camera, self.track)
+        return track_of(self.shot)
 
     @cached_property
     def steps(self) -> Array:

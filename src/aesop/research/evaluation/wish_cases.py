@@ -125,7 +125,7 @@ def score_wishes(tally: Tally, cases: Sequence[WishCase], film: Callable[[WishCa
         except AesopError as error:
             missed, notes, refused = ["refused"], [str(error)], True
         else:
-            found = list(verdicts(shot, case.wishes, case.intensity, case.excerpt.event))
+            found = verdicts(shot, case.wishes, case.intensity, case.excerpt.event)
             seen, viewer = Observed.of(shot), case.asked("point_of_view")
             collides = seen.collides(ignoring=None if viewer is None else "AB".index(viewer))
             missed = [f"{each.wish} ({each.found})" for each in found if not each.granted] + ["collision"] * collides

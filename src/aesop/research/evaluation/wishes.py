@@ -1,7 +1,7 @@
 """Whether a shot grants each wish of a prompt. `wishes.toml` explains how wishes are written down."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,16 +33,28 @@ class Verdict:
     found: str  # what was measured, for whoever looks into a miss
 
 
-Finding = tuple[bool | np.bool_, object]
+Finding = tuple[object, object]  # whether it holds, and what was measured
 
 
-def verdicts(shot: Shot, wishes: str, intensity: float = 1.0, event: float = 0.0) -> Iterator[Verdict]:
-    """`event` is the time of the peak that the prompt refers to, if it refers to one."""
-    whole, move = Observed.of(shot), ""
+def verdicts(shot: Shot, wishes: str, intensity: float = 1.0, event: float = 0.0) -> list[Verdict]:
+    """`event` is the time of the peak that the prompt refers to, if it refers to one.
+
+    Whether a camera follows is a guess, which a quick move can mislead. Stated amounts that are met only under the
+    other guess settle the matter.
+    """
+    guessed = Observed.of(shot)
+    amounts = [wish.split("=") for wish in wishes.split() if "=" in wish and wish.partition("=")[0] in _MOVES]
+    readings = guessed, replace(guessed, follows=not guessed.follows)
+    fitting = (each for each in readings if all(_move(each, name, amount, intensity)[0] for name, amount in amounts))
+    return list(_verdicts(next(fitting, guessed), wishes, intensity, event))
+
+
+def _verdicts(whole: Observed, wishes: str, intensity: float, event: float) -> Iterator[Verdict]:
+    move = ""
     for wish in wishes.split():
         asked, _, when = wish.partition("@")
         name, _, value = asked.partition("=")
-        seen = Observed(shot, _frames(when, shot)) if when else whole
+        seen = replace(whole, frames=_frames(when, whole.shot)) if when else whole
         if name in _MOVES:
             move, (granted, found) = name, _move(seen, name, value, intensity)
         elif name in ("begins", "halfway", "ends"):
