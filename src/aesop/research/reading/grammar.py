@@ -47,7 +47,7 @@ class Token(NamedTuple):
 
 
 @dataclass
-class _Draft:
+class _Page:
     rng: random.Random
     tokens: list[Token] = field(default_factory=list)
 
@@ -58,7 +58,7 @@ class _Context(NamedTuple):
     muted: bool = False
 
 
-_Writer = Callable[[_Draft, _Context], None]
+_Writer = Callable[[_Page, _Context], None]
 Source = Callable[[random.Random], str]
 
 
@@ -76,7 +76,7 @@ class Grammar:
         self._writer = cache(self._compile)
 
     def draw(self, rng: random.Random, rule: str = "prompt") -> list[Token]:
-        draft = _Draft(rng)
+        draft = _Page(rng)
         self._writer(rule, "")(draft, _Context())
         return draft.tokens
 
@@ -116,7 +116,7 @@ class Grammar:
                 text = re.sub(r"(?<=\w)-$|\^", "", piece).replace("\\n", "\n").replace("\\", "")
                 choices[-1] += [_literal(words)] if (words := _split(text)) else []
 
-        def write(draft: _Draft, context: _Context) -> None:
+        def write(draft: _Page, context: _Context) -> None:
             for writer in choices[int(draft.rng.random() * len(choices))]:
                 writer(draft, context)
 
@@ -140,7 +140,7 @@ def _literal(words: list[str]) -> _Writer:
 
 
 def _sourced(source: Source, is_name: bool) -> _Writer:
-    def write(draft: _Draft, context: _Context) -> None:
+    def write(draft: _Page, context: _Context) -> None:
         text = source(draft.rng)
         draft.tokens += [Token(word, context.tags, is_name) for word in ([text] if is_name else _split(text))]
 
@@ -151,7 +151,7 @@ def _optional(chance: float, writer: _Writer) -> _Writer:
     return lambda draft, context: writer(draft, context) if draft.rng.random() < chance else None
 
 
-def _inflect(draft: _Draft, context: _Context) -> None:
+def _inflect(draft: _Page, context: _Context) -> None:
     draft.tokens[-1] = draft.tokens[-1]._replace(text=_conjugated(draft.tokens[-1].text, context.tense))
 
 
@@ -175,7 +175,7 @@ def _tagged(header: str, writer: _Writer) -> _Writer:
         kept = kept if header.startswith("+") else [at for at in kept if TAGS[at][0] in _REACHING]
         return context if context.muted else _Context((*kept, *own), context.tense, "mute" in names)
 
-    def write(draft: _Draft, context: _Context) -> None:
+    def write(draft: _Page, context: _Context) -> None:
         start = len(draft.tokens)
         writer(draft, within(context))
         if "move" in groups and not context.muted:

@@ -98,9 +98,9 @@ def _agree(found: set[str], right: Sequence[str]) -> bool:
 
 def _word(value: Any) -> str:
     if isinstance(value, Moment) and value.event:
-        details = (value.number and f"#{value.number}", value.actor and f"@{value.actor}")
-        return value.event + "".join(filter(None, (*details, value.seconds and f"{value.seconds:+g}")))  # type: ignore[arg-type]
+        number, actor = f"#{value.number}" * bool(value.number), f"@{value.actor}" * bool(value.actor)
+        return f"{value.event}{number}{actor}" + f"{value.seconds:+g}" * bool(value.seconds)
     if isinstance(value, tuple):
         return "+".join(value).replace(" ", "_")
-    number = value.seconds if isinstance(value, Moment) else value
-    return f"{round(number, 2):g}" if isinstance(number, float) else str(number)
+    plain = value.seconds if isinstance(value, Moment) else value
+    return f"{round(plain, 2):g}" if isinstance(plain, float) else str(plain)

@@ -29,7 +29,7 @@ from aesop.spec.reading.words import split_words
 from aesop.spec.text.encoder import load_minilm
 from aesop.storage.atomic import replacing, replacing_folder
 
-STEPS = 5600
+STEPS = 4700
 _WORDS_A_STEP = 1800
 _BANDS = 2  # a step's prompts come in this many batches, each of one length, so that none needs much padding
 _STEPS_A_DRAW = 40

@@ -7,8 +7,8 @@ from typing import Any
 from aesop.spec.reading.framings import FACETS, is_framing, read_framing
 from aesop.spec.reading.moves import axis_of, kinds_of, read_moves
 from aesop.spec.reading.sequence import by_phase
-from aesop.spec.reading.tagged import TaggedPrompt
-from aesop.spec.reading.tags import AXES, Phrase
+from aesop.spec.reading.tagged import TaggedText
+from aesop.spec.reading.tags import AXES, TaggedPhrase
 from aesop.spec.reading.times import read_times
 from aesop.spec.shot_spec import Framing, Move, Phase, ShotSpec
 
@@ -17,7 +17,7 @@ _ON_THE_SPOT = ("pan", "tilt", "roll", "zoom")
 _FLAGS = ("drone", "entrance", "exit")
 
 
-def assemble(prompt: TaggedPrompt, names: Sequence[str] = ()) -> ShotSpec:
+def assemble(prompt: TaggedText, names: Sequence[str] = ()) -> ShotSpec:
     phases: list[Phase] = []
     elapsed = 0.0
     for phrases in by_phase(prompt):
@@ -40,13 +40,16 @@ def assemble(prompt: TaggedPrompt, names: Sequence[str] = ()) -> ShotSpec:
     loop = any(
         phrase.has("wish", "loop") or (phrase.has("move", "turntable") and len(phases) == 1) for phrase in wished
     )
+    if loop and len(phases) == 1:  # only a whole orbit comes back to its start
+        moves = (replace(m, amount=m.amount or 360) if axis_of(m.kind) == "arc" else m for m in phases[0].moves)
+        phases = [replace(phases[0], moves=tuple(moves))]
     phases, avoid = _deny(prompt, phases)
     prompt.set_aside_stray_numbers()
     return ShotSpec(tuple(phases), loop, avoid, tuple(prompt.unsupported), prompt.text, prompt.spans())
 
 
 def _phase(
-    prompt: TaggedPrompt, phrases: Sequence[Phrase], names: Sequence[str], elapsed: float, is_first: bool
+    prompt: TaggedText, phrases: Sequence[TaggedPhrase], names: Sequence[str], elapsed: float, is_first: bool
 ) -> Phase:
     framing, to = (
         read_framing(prompt, [p for p in phrases if is_framing(p) and (p.role == "to") == arrives], names)
@@ -87,7 +90,7 @@ def _carry(said: Sequence[str], moves: Sequence[Move]) -> str | None:
     return "track" if travels or "keep" in said else "locked" if said else None
 
 
-def _deny(prompt: TaggedPrompt, phases: list[Phase]) -> tuple[list[Phase], tuple[Any, ...]]:
+def _deny(prompt: TaggedText, phases: list[Phase]) -> tuple[list[Phase], tuple[Any, ...]]:
     """The phases with what "no shake", "no cuts" and "don't follow" imply, and the moves and sizes to avoid."""
     avoid: list[str] = []
     implied: dict[str, Any] = {}

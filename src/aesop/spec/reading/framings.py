@@ -7,8 +7,8 @@ from typing import Any
 from aesop.errors import AesopError
 from aesop.spec.describing import describe_framing, describe_number
 from aesop.spec.reading.quantities import Dimension
-from aesop.spec.reading.tagged import LETTERS, TaggedPrompt
-from aesop.spec.reading.tags import GROUPS, Phrase
+from aesop.spec.reading.tagged import LETTERS, TaggedText
+from aesop.spec.reading.tags import GROUPS, TaggedPhrase
 from aesop.spec.shot_spec import Framing
 
 FACETS = ("size", "view", "facing", "angle", "dutch", "height", "lens", "placement", "target")
@@ -23,7 +23,7 @@ _VIEWPOINTS = {"over_shoulder": "over", "first_person": "point_of_view"}
 _WEAKER = {"eye": ("high", "low", "overhead"), "high": ("overhead",), "either": ("left", "right")}
 
 
-def is_framing(phrase: Phrase) -> bool:
+def is_framing(phrase: TaggedPhrase) -> bool:
     return (
         phrase.group in FACETS
         or phrase.has("number", *_MEASURED)
@@ -32,7 +32,7 @@ def is_framing(phrase: Phrase) -> bool:
     )
 
 
-def read_framing(prompt: TaggedPrompt, phrases: Sequence[Phrase], names: Sequence[str]) -> Framing:
+def read_framing(prompt: TaggedText, phrases: Sequence[TaggedPhrase], names: Sequence[str]) -> Framing:
     """Of two values for one field the first holds, and the second is set aside as unsupported."""
     fields = _people(prompt, phrases, names)
     for facet in FACETS:
@@ -52,13 +52,13 @@ def read_framing(prompt: TaggedPrompt, phrases: Sequence[Phrase], names: Sequenc
     return framing
 
 
-def _agree(one: Phrase, other: Phrase) -> bool:
+def _agree(one: TaggedPhrase, other: TaggedPhrase) -> bool:
     """A "wide, full-body shot" is one wish in two sizes."""
     values = GROUPS[one.group]
     return abs(values.index(one.value) - values.index(other.value)) <= (one.group == "size")
 
 
-def _with_number(prompt: TaggedPrompt, framing: Framing, phrase: Phrase) -> Framing:
+def _with_number(prompt: TaggedText, framing: Framing, phrase: TaggedPhrase) -> Framing:
     dimension, unit = _MEASURED[phrase.value]
     value, before = prompt.value(phrase, dimension), getattr(framing, phrase.value)
     if value is not None and (not isinstance(before, float) or abs(before) == value):
@@ -74,7 +74,7 @@ def _with_number(prompt: TaggedPrompt, framing: Framing, phrase: Phrase) -> Fram
     return framing
 
 
-def _people(prompt: TaggedPrompt, phrases: Sequence[Phrase], names: Sequence[str]) -> dict[str, Any]:
+def _people(prompt: TaggedText, phrases: Sequence[TaggedPhrase], names: Sequence[str]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     subject: list[str] = []
     for phrase in phrases:

@@ -7,8 +7,8 @@ from typing import Any
 from aesop.errors import AesopError
 from aesop.spec.describing import describe_amount, describe_move
 from aesop.spec.reading.quantities import Dimension, measure_rate
-from aesop.spec.reading.tagged import TaggedPrompt
-from aesop.spec.reading.tags import AXES, GROUPS, Phrase
+from aesop.spec.reading.tagged import TaggedText
+from aesop.spec.reading.tags import AXES, GROUPS, TaggedPhrase
 from aesop.spec.shot_spec import Framing, Move
 
 _PARTS = {
@@ -36,13 +36,13 @@ _SCALES: dict[str, dict[str, tuple[dict[str, float], float]]] = {
 
 
 @dataclass
-class _Draft:
+class _MoveWish:
     kind: str  # or only an axis
-    phrases: list[Phrase]
+    phrases: list[TaggedPhrase]
     fields: dict[str, Any] = field(default_factory=dict)
 
 
-def kinds_of(phrase: Phrase) -> tuple[str, ...]:
+def kinds_of(phrase: TaggedPhrase) -> tuple[str, ...]:
     """The moves, or bare axes, that a phrase asks for."""
     return _PARTS.get(phrase.value, (phrase.value,)) if phrase.has("move") else ()
 
@@ -51,12 +51,12 @@ def axis_of(kind: str) -> str:
     return kind.partition("_")[0]
 
 
-def read_moves(prompt: TaggedPrompt, phrases: Sequence[Phrase], framing: Framing, to: Framing) -> tuple[Move, ...]:
+def read_moves(prompt: TaggedText, phrases: Sequence[TaggedPhrase], framing: Framing, to: Framing) -> tuple[Move, ...]:
     """A move that is named twice is made once. One that names no direction goes from `framing` towards `to`."""
-    drafts: dict[str, _Draft] = {}
+    drafts: dict[str, _MoveWish] = {}
     for phrase in phrases:
         for kind in kinds_of(phrase):
-            draft = drafts.setdefault(axis_of(kind), _Draft(kind, []))
+            draft = drafts.setdefault(axis_of(kind), _MoveWish(kind, []))
             draft.phrases.append(phrase)
             draft.kind = kind if draft.kind in AXES else draft.kind
     for draft in drafts.values():
@@ -85,7 +85,7 @@ def _direction(axis: str, framing: Framing, to: Framing) -> str:
     return AXES[axis][0]
 
 
-def _way(prompt: TaggedPrompt, phrase: Phrase, move: Phrase) -> float:
+def _way(prompt: TaggedText, phrase: TaggedPhrase, move: TaggedPhrase) -> float:
     """How far a phrase is from a move. Between two, it belongs to the one before."""
     return min(
         abs(at - own) + (at > own) / 2 + _ANOTHER_CLAUSE * abs(prompt.clauses[at] - prompt.clauses[own])
@@ -94,7 +94,7 @@ def _way(prompt: TaggedPrompt, phrase: Phrase, move: Phrase) -> float:
     )
 
 
-def _give_speed(prompt: TaggedPrompt, phrase: Phrase, nearest: Sequence[_Draft]) -> None:
+def _give_speed(prompt: TaggedText, phrase: TaggedPhrase, nearest: Sequence[_MoveWish]) -> None:
     """To the moves in its clause that are nearest, or from a clause with no move to all that have no speed."""
     clause = prompt.clauses[phrase.first]
     beside = [each for each in nearest if any(prompt.clauses[p.first] == clause for p in each.phrases)]
@@ -105,7 +105,7 @@ def _give_speed(prompt: TaggedPrompt, phrase: Phrase, nearest: Sequence[_Draft])
         prompt.use(phrase.places, phrase.value)
 
 
-def _give_number(prompt: TaggedPrompt, phrase: Phrase, draft: _Draft) -> bool:
+def _give_number(prompt: TaggedText, phrase: TaggedPhrase, draft: _MoveWish) -> bool:
     """Whether the number is in a unit that suits the move, and the move has no other."""
     dimension = _DIMENSIONS.get(axis_of(draft.kind), "length")
     if phrase.value == "rate":

@@ -44,7 +44,7 @@ _UNITS: dict[Dimension, dict[str, float]] = {
             "° deg degs degree degrees": 1, "rad radian radians": math.degrees(1), "angle": 90,
             "semicircle semicircular upside": 180,
             "turn turns circle circles revolution revolutions rotation rotations lap laps orbit orbits loop loops "
-            "spin spins times way": 360,
+            "spin spins times x × way": 360,
         }
     ),
     "factor": _table({"x × times fold": 1, "% percent cent": 0.01}),
@@ -60,7 +60,7 @@ _RATES = {"kph": "km / h", "kmh": "km / h", "mph": "miles / h", "mps": "m / s", 
 _PER = ("/", "per", "a", "an", "each", "every")
 _RANGE = ("-", "–", "to", "or")
 _WHOLE = ("full", "fully", "complete", "completely", "whole", "all")
-_GLUE = "a an the of and . , = 's ( ) ~ t per as more factor around round about right down length"
+_GLUE = "a an the of and . , = 's ( ) ~ t per as more factor around round about right down length st nd rd th"
 _FILLERS = {*_WHOLE, *_GLUE.split(), "lens", "nifty", "close", "tight", "wide", "big", "roll", "rolls", "flip", "flips"}
 _MOST_TURNS = 20  # "a 360 turn" is in degrees
 

@@ -8,7 +8,7 @@ from aesop.errors import AesopError
 from aesop.spec.limits import check_prompt
 from aesop.spec.reading.assembly import assemble
 from aesop.spec.reading.lexicon import Lexicon
-from aesop.spec.reading.tagged import TaggedPrompt
+from aesop.spec.reading.tagged import TaggedText
 from aesop.spec.reading.tags import COLUMNS, find_phrases
 from aesop.spec.reading.times import read_moment
 from aesop.spec.reading.words import split_words
@@ -40,7 +40,7 @@ class PromptReader:
         timing = next((phrase for phrase in tagged.phrases if phrase.has("timing")), None)
         return replace((timing and read_moment(tagged, timing)) or Moment(event="other"), words=words.strip())
 
-    def _tag(self, text: str, names: Sequence[str], cue: str = "") -> TaggedPrompt:
+    def _tag(self, text: str, names: Sequence[str], cue: str = "") -> TaggedText:
         if len(text) > LONGEST_PROMPT:
             raise AesopError(f"the prompt has {len(text):,} characters; the limit is {LONGEST_PROMPT:,}")
         words = split_words(cue + text, names)
@@ -48,4 +48,4 @@ class PromptReader:
         spoken = [at for at, word in enumerate(words) if word.start >= len(cue) and any(map(str.isalnum, word.text))]
         if not spoken or chances[spoken, COLUMNS["language"]].mean() > 0.5:
             raise AesopError(f"cannot read {' '.join(text.split())[:60]!r}: write in English, as in 'slow push in'")
-        return TaggedPrompt(cue + text, words, [*map(self._lexicon.spelling, words)], find_phrases(chances))
+        return TaggedText(cue + text, words, [*map(self._lexicon.spelling, words)], find_phrases(chances))

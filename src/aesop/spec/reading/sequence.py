@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from aesop.spec.reading.framings import is_framing
 from aesop.spec.reading.moves import axis_of, kinds_of
-from aesop.spec.reading.tagged import TaggedPrompt
-from aesop.spec.reading.tags import AXES, Phrase
+from aesop.spec.reading.tagged import TaggedText
+from aesop.spec.reading.tags import AXES, TaggedPhrase
 from aesop.spec.reading.times import time_field
 
 _PARTS_OF_A_MOMENT = ("time", "delay", "after", "before", "ordinal")
 
 
-def by_phase(prompt: TaggedPrompt) -> list[list[Phrase]]:
+def by_phase(prompt: TaggedText) -> list[list[TaggedPhrase]]:
     """Each phase's phrases, in the order of time. A phase ends at a link, or where the next wish contradicts it."""
-    phases: list[list[Phrase]] = [[]]
+    phases: list[list[TaggedPhrase]] = [[]]
     current = phases[0]
     for phrase in _orders(prompt):
         if phrase.has("link", "then", "earlier"):
@@ -26,7 +26,7 @@ def by_phase(prompt: TaggedPrompt) -> list[list[Phrase]]:
                 current[:] = [each for each in current if each not in moved]
                 phases.append(current := moved)
             current.append(phrase)
-    merged: list[list[Phrase]] = []
+    merged: list[list[TaggedPhrase]] = []
     for phrases in filter(_is_phase, phases):
         if merged and (_is_ending(merged[-1], phrases) or (len(merged) == 1 and _is_opening(merged[0], phrases))):
             merged[-1] += phrases
@@ -37,7 +37,7 @@ def by_phase(prompt: TaggedPrompt) -> list[list[Phrase]]:
     return merged
 
 
-def _orders(prompt: TaggedPrompt) -> list[Phrase]:
+def _orders(prompt: TaggedText) -> list[TaggedPhrase]:
     """The phrases that belong to a phase. An event in a sentence that orders nothing is the actor's own business."""
     events = [phrase for phrase in prompt.phrases if phrase.has("event")]
     timed = {at for phrase in prompt.phrases if phrase.has("timing") for at in phrase.places}
@@ -57,7 +57,7 @@ def _orders(prompt: TaggedPrompt) -> list[Phrase]:
     ]
 
 
-def _contradicts(prompt: TaggedPrompt, earlier: Phrase, later: Phrase) -> bool:
+def _contradicts(prompt: TaggedText, earlier: TaggedPhrase, later: TaggedPhrase) -> bool:
     if "negated" in (earlier.role, later.role):
         return False
     if later.has("join", "cut"):
@@ -67,19 +67,19 @@ def _contradicts(prompt: TaggedPrompt, earlier: Phrase, later: Phrase) -> bool:
     return any({one, other} == {*AXES.get(axis_of(one), ())} for one in kinds_of(earlier) for other in kinds_of(later))
 
 
-def _is_phase(phrases: Sequence[Phrase]) -> bool:
+def _is_phase(phrases: Sequence[TaggedPhrase]) -> bool:
     """Not so for a stray "slowly" or "no shake" after a link. "Then stop orbiting" is a hold."""
     return any(phrase.has("move") or not (phrase.role == "negated" or phrase.has("speed")) for phrase in phrases)
 
 
-def _is_opening(first: Sequence[Phrase], second: Sequence[Phrase]) -> bool:
+def _is_opening(first: Sequence[TaggedPhrase], second: Sequence[TaggedPhrase]) -> bool:
     """Whether the first only says how the second begins, as in "start wide, then push in"."""
     describes = all(p.role != "to" and (is_framing(p) or p.has("shake") or p.has("wish", "drone")) for p in first)
     reframes = any(p.has("join") or (p.has("size") and p.role != "to") for p in second)
     return describes and not reframes and any(kinds_of(phrase) for phrase in second)
 
 
-def _is_ending(first: Sequence[Phrase], second: Sequence[Phrase]) -> bool:
+def _is_ending(first: Sequence[TaggedPhrase], second: Sequence[TaggedPhrase]) -> bool:
     """Whether the second only says how the first ends, as in "push in, then finish on her face"."""
     return all(phrase.role == "to" for phrase in second) and not any(
         phrase.role == "to" or phrase.has("move", "hold") for phrase in first

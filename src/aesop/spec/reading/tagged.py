@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby, pairwise
 
 from aesop.spec.reading.quantities import Dimension, measure, ordinal, units_in
-from aesop.spec.reading.tags import Phrase
+from aesop.spec.reading.tags import TaggedPhrase
 from aesop.spec.reading.words import Word
 from aesop.spec.shot_spec import Span
 
@@ -20,10 +20,12 @@ _GLUE = (
 _NEXT_NUMBER = 3  # words from "from 10" to "3 feet"
 
 
-class TaggedPrompt:
+class TaggedText:
     """`spellings` are the words in lower case with slips mended."""
 
-    def __init__(self, text: str, words: Sequence[Word], spellings: Sequence[str], phrases: Sequence[Phrase]) -> None:
+    def __init__(
+        self, text: str, words: Sequence[Word], spellings: Sequence[str], phrases: Sequence[TaggedPhrase]
+    ) -> None:
         self.text, self.words, self.spellings, self.phrases = text, words, spellings, phrases
         links = {phrase.first for phrase in phrases if phrase.has("link")}
         self.clauses = list(accumulate(at in links or word in _CLAUSE_ENDS for at, word in enumerate(spellings)))
@@ -32,27 +34,27 @@ class TaggedPrompt:
         self._meanings: dict[int, list[str]] = {}
         self._amounts: dict[int, tuple[str, str]] = {}  # each one's value, and what it measures
 
-    def quote(self, *phrases: Phrase) -> str:
+    def quote(self, *phrases: TaggedPhrase) -> str:
         """The prompt from the first of the phrases' words to the last."""
         first, last = min(phrase.first for phrase in phrases), max(phrase.last for phrase in phrases)
         return " ".join(self.text[self.words[first].start : self.words[last].end].split())
 
-    def quote_clause(self, phrase: Phrase) -> str:
+    def quote_clause(self, phrase: TaggedPhrase) -> str:
         """The phrase with the rest of its clause, for words that make no sense alone."""
         own = self.clauses[phrase.first]
         places = [at for at, each in enumerate(self.clauses) if each == own and self.spellings[at] not in _CLAUSE_ENDS]
-        return self.quote(phrase, Phrase(tuple(places) or phrase.places, "", ""))
+        return self.quote(phrase, TaggedPhrase(tuple(places) or phrase.places, "", ""))
 
-    def with_words_before(self, phrase: Phrase) -> range:
+    def with_words_before(self, phrase: TaggedPhrase) -> range:
         """The places from the start of a phrase's clause, or the phrase before, to its end: "don't" with "pan"."""
         ends = [other.last + 1 for other in self.phrases if other.last < phrase.first]
         start = self.clauses.index(self.clauses[phrase.first])
         return range(max([start + (self.spellings[start] in _CLAUSE_ENDS), *ends]), phrase.last + 1)
 
-    def said(self, phrase: Phrase) -> list[str]:
+    def said(self, phrase: TaggedPhrase) -> list[str]:
         return [self.spellings[at] for at in phrase.places]
 
-    def value(self, phrase: Phrase, dimension: Dimension) -> float | None:
+    def value(self, phrase: TaggedPhrase, dimension: Dimension) -> float | None:
         """A number's value. In "from 10 to 3 feet" the first takes the second's unit."""
         said = self.said(phrase)
         if not units_in(said, dimension):
@@ -61,7 +63,7 @@ class TaggedPrompt:
                     said += units_in(self.said(other), dimension)[:1]
         return measure(said, dimension)
 
-    def actors(self, phrase: Phrase) -> list[str]:
+    def actors(self, phrase: TaggedPhrase) -> list[str]:
         """Whom a phrase names: actors by name or letter, and anything else as typed. A pronoun names nobody."""
         said = self.said(phrase)
         if names := [name for at in phrase.places if (name := self.words[at].name)]:
@@ -77,7 +79,7 @@ class TaggedPrompt:
             if meaning not in self._meanings.setdefault(at, []):
                 self._meanings[at].append(meaning)
 
-    def use_amount(self, phrase: Phrase, meaning: str) -> None:
+    def use_amount(self, phrase: TaggedPhrase, meaning: str) -> None:
         """An amount has a span to itself, so that it can be edited in place."""
         self._amounts |= dict.fromkeys(phrase.places, (meaning, phrase.value))
 
@@ -95,7 +97,7 @@ class TaggedPrompt:
                 word[-1].isdecimal() and unit != "in" and (units_in([unit], "length") or units_in([unit], "turn"))
             )
             if is_amount and at not in tagged and self.clauses[at] in moves:
-                self.set_aside(self.quote(Phrase((at, at + 1), "number", "amount")))
+                self.set_aside(self.quote(TaggedPhrase((at, at + 1), "number", "amount")))
 
     def spans(self) -> tuple[Span, ...]:
         places, glue = range(len(self.words)), _GLUE.split()

@@ -1,6 +1,7 @@
 """The tags that a word can have, at most one from each group, and the phrases that tagged words make."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import get_args
 
 import numpy as np
@@ -52,14 +53,15 @@ GROUPS: dict[str, tuple[str, ...]] = {
 TAGS = [(group, value) for group, values in GROUPS.items() for value in values]
 COLUMNS = {group: slice(at := TAGS.index((group, values[0])), at + len(values)) for group, values in GROUPS.items()}
 
-_BELIEVED = 0.5
+_SAME_AXIS = np.array([[a.split("_")[0] == b.split("_")[0] for a in GROUPS["move"]] for b in GROUPS["move"]], float)
+_BELIEVED, _FAINT = 0.5, 0.15
 _SURE = 0.8  # two words side by side are in one phrase unless each is this sure of a different tag
 _LONGEST_GAP = 10  # words, within a move
 _NO_PHRASES = ("begin", "role", "language")
 
 
 @dataclass(frozen=True, order=True)
-class Phrase:
+class TaggedPhrase:
     """The words at `places`, which together have the tag `group` = `value`."""
 
     places: tuple[int, ...]
@@ -79,7 +81,7 @@ class Phrase:
         return self.group == group and (not values or self.value in values)
 
 
-def find_phrases(chances: Array) -> list[Phrase]:
+def find_phrases(chances: Array) -> list[TaggedPhrase]:
     """The phrases, in order, for the (words, TAGS) chances of a prompt. The words of each vote on its tag."""
     tagged = {group: chances[:, columns].sum(1) > _BELIEVED for group, columns in COLUMNS.items()}
     roles = chances[:, COLUMNS["role"]]
@@ -98,9 +100,21 @@ def find_phrases(chances: Array) -> list[Phrase]:
                 runs.append([])
             runs[-1].append(place)
         for run in runs:
-            value, role = GROUPS[group][own[run].sum(0).argmax()], (None, *GROUPS["role"])[roles[run].sum(0).argmax()]
-            phrases.append(Phrase(tuple(run), group, value, role))
-    return sorted(phrases)
+            votes, role = own[run].sum(0), (None, *GROUPS["role"])[roles[run].sum(0).argmax()]
+            if group == "move":  # first the axis, so that doubt about the direction does not lose it
+                votes = votes + 2 * _SAME_AXIS @ votes
+            phrases.append(TaggedPhrase(tuple(run), group, GROUPS[group][votes.argmax()], role))
+    return sorted([*phrases, *_faint_events(phrases, chances)])
+
+
+def _faint_events(phrases: list[TaggedPhrase], chances: Array) -> Iterator[TaggedPhrase]:
+    """A timing must name something, so where it holds no event and no number, its likeliest event is taken."""
+    named = {at for phrase in phrases if phrase.group in ("event", "number") for at in phrase.places}
+    for timing in phrases:
+        if timing.has("timing") and named.isdisjoint(timing.places):
+            votes = chances[timing.first : timing.last + 2, COLUMNS["event"]].sum(0)
+            if votes.max() > _FAINT:
+                yield replace(timing, group="event", value=GROUPS["event"][votes.argmax()])
 
 
 def _differ(one: Array, other: Array) -> bool:

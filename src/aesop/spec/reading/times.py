@@ -6,20 +6,20 @@ from typing import Any
 from aesop.spec.describing import describe_moment, describe_number
 from aesop.spec.limits import LONGEST_MOTION
 from aesop.spec.reading.quantities import ordinal
-from aesop.spec.reading.tagged import TaggedPrompt
-from aesop.spec.reading.tags import Phrase
+from aesop.spec.reading.tagged import TaggedText
+from aesop.spec.reading.tags import TaggedPhrase
 from aesop.spec.shot_spec import Moment
 
 _RELATIONS = {"during": "as", "start": "from", "end": "until"}
 _MOST_TIMES = 1000
 
 
-def time_field(phrase: Phrase) -> str | None:
+def time_field(phrase: TaggedPhrase) -> str | None:
     """The field of a phase that a phrase gives."""
     return phrase.value if phrase.has("timing") else "seconds" if phrase.has("number", "seconds", "closing") else None
 
 
-def read_times(prompt: TaggedPrompt, phrases: Sequence[Phrase], elapsed: float) -> dict[str, Any]:
+def read_times(prompt: TaggedText, phrases: Sequence[TaggedPhrase], elapsed: float) -> dict[str, Any]:
     """Fields for a phase. "After 2 s" counts from `elapsed`, the time that earlier phases are known to take."""
     fields: dict[str, Any] = {}
     for phrase in phrases:
@@ -30,7 +30,7 @@ def read_times(prompt: TaggedPrompt, phrases: Sequence[Phrase], elapsed: float) 
     return fields
 
 
-def read_moment(prompt: TaggedPrompt, timing: Phrase, elapsed: float = 0.0) -> Moment | None:
+def read_moment(prompt: TaggedText, timing: TaggedPhrase, elapsed: float = 0.0) -> Moment | None:
     """The moment that a timing phrase names, or None if it holds a number that is no time."""
     fields: dict[str, Any] = {}
     for phrase in prompt.phrases:
@@ -54,7 +54,7 @@ def read_moment(prompt: TaggedPrompt, timing: Phrase, elapsed: float = 0.0) -> M
     return moment
 
 
-def _seconds(prompt: TaggedPrompt, phrase: Phrase) -> float | None:
+def _seconds(prompt: TaggedText, phrase: TaggedPhrase) -> float | None:
     seconds = prompt.value(phrase, "time")
     if seconds is None or seconds > LONGEST_MOTION:
         return None
