@@ -6,7 +6,7 @@ import numpy as np
 import onnx
 import pytest
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 
 from aesop.errors import AesopError
 from aesop.generation.architecture import SHIPPED
@@ -15,7 +15,9 @@ from aesop.generation.networks import Networks
 from aesop.research.networks.autoencoder import Autoencoder
 from aesop.research.networks.export import export_module
 from aesop.research.networks.flow import Flow
+from aesop.research.networks.tagger import Tagger
 from aesop.research.networks.torch_networks import TorchNetworks
+from aesop.spec.reading.reader import SHIPPED_READER, TAGGER
 from aesop.storage.graphs import open_graph
 
 
@@ -34,6 +36,11 @@ def assert_alike(module, graph_of):
 def test_the_shipped_graphs_match_their_modules(name):
     """If not, run `python -m aesop.research.networks.export`."""
     assert_alike(TorchNetworks().module(name), lambda method: Networks().graph(name, method))
+
+
+def test_the_shipped_readers_graph_matches_its_module():
+    (tagger := Tagger().eval()).load_state_dict(load_file(SHIPPED_READER / TAGGER))
+    assert_alike(tagger, lambda method: open_graph(SHIPPED_READER / f"{method}.onnx", SHIPPED_READER / TAGGER))
 
 
 def test_the_shipped_graphs_hold_no_weights():

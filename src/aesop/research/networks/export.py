@@ -16,7 +16,9 @@ import torch
 from torch import Tensor, nn
 
 from aesop.generation.architecture import SHIPPED
+from aesop.research.networks.tagger import Tagger
 from aesop.research.networks.torch_networks import TorchNetworks
+from aesop.spec.reading.reader import SHIPPED_READER
 from aesop.storage.atomic import replacing_folder
 from aesop.storage.graphs import ONLY_OUTPUT, WEIGHT_NAMES
 
@@ -107,3 +109,4 @@ def _make_weights_external(graph: onnx.GraphProto, names: dict[str, str]) -> Non
 if __name__ == "__main__":
     shutil.rmtree(SHIPPED / "graphs", ignore_errors=True)
     export_networks(TorchNetworks())
+    export_module(Tagger(), SHIPPED_READER)
