@@ -8,11 +8,17 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 GROUND = np.array([1.0, 0.0, 1.0])  # a factor that flattens a vector to the ground
+_NEXT, _AFTER = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
 def unit(vectors: Array) -> Array:
     """Scale (..., D) vectors to length one; a zero vector stays zero."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return vectors / np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), 1e-12)[..., None]
+
+
+def cross(one: Array, other: Array) -> Array:
+    """`numpy.cross` of (..., 3) vectors, whose handling of axes costs several times the product on a short clip."""
+    return np.asarray(one[..., _NEXT] * other[..., _AFTER] - one[..., _AFTER] * other[..., _NEXT])
 
 
 def wrap(radians: Array) -> Array:
@@ -81,7 +87,7 @@ def azimuth(vectors: Array) -> Array:
 def turn_about_y(vectors: Array, radians: Array | float) -> Array:
     """Rotate (..., 3) vectors about +Y, so that +Z goes towards +X."""
     cos, sin = np.cos(radians), np.sin(radians)
-    x, y, z = np.moveaxis(vectors, -1, 0)
+    x, y, z = vectors[..., 0], vectors[..., 1], vectors[..., 2]
     return np.stack(np.broadcast_arrays(cos * x + sin * z, y, cos * z - sin * x), axis=-1)
 
 

@@ -5,7 +5,7 @@ SciPy has the conversions but not the continuity, and importing it would take lo
 
 import numpy as np
 
-from aesop.geometry.arrays import Array, unit, wrap
+from aesop.geometry.arrays import Array, cross, unit, wrap
 
 ROTATION_TOLERANCE = 1e-3
 Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # stands a Z-up world on +Y, as Blender and glTF agree
@@ -38,7 +38,7 @@ def matrix_to_xyzw(matrices: Array) -> Array:
 
 def xyzw_to_matrix(xyzw: Array) -> Array:
     """(..., 4) unit quaternions to (..., 3, 3) rotations."""
-    skew = np.cross(np.eye(3), xyzw[..., None, :3])
+    skew = cross(np.eye(3), xyzw[..., None, :3])
     return np.eye(3) + 2 * xyzw[..., 3, None, None] * skew + 2 * skew @ skew
 
 
@@ -79,7 +79,7 @@ def matrix_to_euler(matrices: Array, order: str) -> Array:
 def swing(start: Array, end: Array) -> Array:
     """(..., 3, 3) shortest rotations from the directions `start` to `end`; the identity where either is zero."""
     start, end = unit(start), unit(end)
-    axis, scalar = np.cross(start, end), 1 + (start * end).sum(axis=-1, keepdims=True)
-    any_perpendicular = np.cross(start, np.eye(3)[np.abs(start).argmin(axis=-1)])
+    axis, scalar = cross(start, end), 1 + (start * end).sum(axis=-1, keepdims=True)
+    any_perpendicular = cross(start, np.eye(3)[np.abs(start).argmin(axis=-1)])
     axis = np.where(scalar < 1e-12, any_perpendicular, axis)
     return xyzw_to_matrix(unit(np.concatenate([axis, scalar], axis=-1)))

@@ -84,7 +84,7 @@ class Course:
     @property
     def angles(self) -> Array:
         """(3, ..., T) yaw, pitch and roll."""
-        bearing, distance, height, pan, tilt, _, roll = np.moveaxis(self.channels, -1, 0)
+        bearing, distance, height, pan, tilt, _, roll = (self.channels[..., channel] for channel in range(7))
         return np.array([bearing + pan, tilt - np.arctan2(height, np.maximum(distance, NEAREST)), roll])
 
     @property

@@ -206,6 +206,5 @@ def _open_support(group: PhaseGroup) -> Support:
     held = min(
         np.interp(size, *_HELD_BY_WIDTH) * size * group.take.aspect, _HELD_BY_DISTANCE * size / 2 / choices.half_frame
     )
-    return (
-        "follow" if choices.follows or reach > min(held, _HELD_AT_MOST if framing.size is None else held) else "stand"
-    )
+    held = held if framing.size else min(held, _HELD_AT_MOST)
+    return "follow" if choices.follows or reach > held else "stand"

@@ -74,7 +74,7 @@ class TimedPhase:
         """By axis."""
         return {axis_and_sign(move)[0]: move for move in self.phase.moves}
 
-    @property
+    @cached_property
     def arrives(self) -> bool:
         """Whether it says where its moves end."""
         return self.phase.to != Framing()

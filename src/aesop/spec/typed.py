@@ -16,6 +16,8 @@ class Typed:
     def __post_init__(self) -> None:
         for name, kind in _hints(type(self)).items():
             value = getattr(self, name)
+            if value is getattr(type(self), name, _UNFIT):  # its default
+                continue
             checked = _as(kind, value)
             if checked is _UNFIT:
                 raise AesopError(f"{type(self).__name__}.{name} must be {_in_words(kind)}, not {value!r:.60}")

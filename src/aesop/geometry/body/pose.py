@@ -6,7 +6,7 @@ bends about its hinge, and the spine shares the turn between the hips and the sh
 
 import numpy as np
 
-from aesop.geometry.arrays import Array, unit
+from aesop.geometry.arrays import Array, cross, unit
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.rotations import swing
 
@@ -49,7 +49,7 @@ def positions_to_rotations(positions: Array) -> Array:
             world[:, joint] = swing(carried, bones[:, child]) @ world[:, parent]
             if joint in _HINGE:
                 rest_hinge = np.array(_HINGE[joint], dtype=float)
-                bend = np.cross(bones[:, child], bones[:, _CHILD[child]])
+                bend = cross(bones[:, child], bones[:, _CHILD[child]])
                 trust = np.minimum(np.linalg.norm(bend, axis=-1, keepdims=True) / _STRAIGHT_LIMB, 1) ** 4
                 hinge = trust * unit(bend) + (1 - trust) * (world[:, joint] @ rest_hinge)
                 world[:, joint] = _frame(bones[:, child], hinge) @ _frame(rest[child], rest_hinge).T
@@ -77,10 +77,10 @@ def facing(positions: Array) -> Array:
     """(T, 3) ground direction in which the hips and shoulders face; shorter than one when the actor lies on a side."""
     left, right = [sk.LEFT_HIP, sk.LEFT_SHOULDER], [sk.RIGHT_HIP, sk.RIGHT_SHOULDER]
     across = unit(unit(positions[:, left] - positions[:, right]).sum(axis=1))
-    return np.cross(across, [0.0, 1.0, 0.0])
+    return cross(across, np.array([0.0, 1.0, 0.0]))
 
 
 def _frame(first: Array, second: Array) -> Array:
     """The rotation whose first column is the unit vector `first` and whose second leans towards `second`."""
-    third = unit(np.cross(first, second))
-    return np.stack([first, np.cross(third, first), third], axis=-1)
+    third = unit(cross(first, second))
+    return np.stack([first, cross(third, first), third], axis=-1)
