@@ -45,7 +45,7 @@ class ActionReaderConfig:
     layers: int = 3
     heads: int = 4
     most_actions: int = 80  # in a repertoire
-    dropout: float = 0.15
+    dropout: float = 0.3
 
 
 @dataclass(frozen=True)

@@ -127,7 +127,7 @@ def _compact() -> Preset:
         ),
         pairs=COMPACT_RULES,
         timelines=short(2200, 96, 2e-3, 0.3),
-        action_reader=Schedule(2000, 64, 3e-3, 50, "linear", weight_decay=0.1, muon=True),
+        action_reader=Schedule(750, 96, 3e-3, 40, "linear", weight_decay=0.1, muon=True),
         buckets=8,
         autoencoder_thinning=12,
     )
