@@ -69,7 +69,14 @@ def test_titles_comments_and_totals_are_no_shots(read):
     ]
 
 
+@pytest.mark.parametrize(("mark", "name"), [("1.", "1"), ("1A:", "1A"), ("sh010:", "sh010"), ("-", "")])
+def test_what_stands_above_the_first_of_a_list_is_its_title(read, mark, name):
+    assert read(f"Karate, take 1, 25 fps\nDirector: Kim\n{mark} WS (50f)") == [shot("WS", 2, name)]
+
+
 def test_a_plain_first_line_is_a_shot(read):
+    assert read("from behind\n2: CU") == [shot("from behind"), shot("CU", name="2")]
+    assert read("from behind (2 s)\n- CU") == [shot("from behind", 2), shot("CU")]
     assert read("from behind\n\nlooking up at her") == [shot("from behind"), shot("looking up at her")]
     assert read("wide shot\n\n1B: CU") == [shot("wide shot"), shot("CU", name="1B")]
 

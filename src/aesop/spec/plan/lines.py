@@ -31,6 +31,7 @@ _CODED = _pattern(
     rf"|\(?({_CODE}|[a-z])(?:[.)](?: |(?=[a-z]))|(?!:\d\d){_BREAK})"
     r"|((?-i:\d{1,3}[A-JL-LN-RT-W]))[ ,] ?"
 )
+_FIRST_CODE = _pattern(r"[a-z_]*(?:0*1|0+10)(?:\.0*1)?a?|a")
 _BRACKETED = _pattern(rf"\[({_QUOTED}|[^]]{{1,80}})\]:? ?")
 _LABEL = _pattern(r"([^\W\d_][\w'’-]*(?: [\w'’-]+){0,3}): ")
 _EVENT = r"(?:when|as|after|once|on (?:the|her|his|their))\b"
@@ -54,12 +55,15 @@ def read(text: str) -> list[Row]:
     lines = _joined(_numbered(text.split("\n")))
     has_marks = any(_is_marked(line) or _ASIDE.search(line) for line in lines)
     rows: list[Row] = []
-    rate = None
+    rate, may_be_titles = None, True
     for number, (line, following) in enumerate(pairwise([*lines, ""]), 1):
         if _COMMENT.match(line) or not has_words(line) or TOTAL.match(line) or _states_rate(line):
             rate = times.stated_rate(line) or rate
             continue
         row = Row(f"line {number}")
+        if may_be_titles and _opens_a_list(line):
+            rate = next(filter(None, (times.stated_rate(each.words) for each in rows)), rate)
+            rows.clear()
         with at(row.place):
             _fill(row, _without_name(row, _TRAILING_COMMENT.sub("", line)), rate, is_first=not rows)
             is_set_off = line.endswith(":") or (has_marks and not has_words(following))
@@ -67,6 +71,7 @@ def read(text: str) -> list[Row]:
             if is_title and _is_untimed(row) and not is_camera_words(line):
                 rate = times.stated_rate(line) or rate
             else:
+                may_be_titles &= _is_untimed(row) and not (_is_marked(line) or is_camera_words(line))
                 rows.append(row)
                 check_count(rows)
     return rows
@@ -125,6 +130,12 @@ def _states_rate(line: str) -> bool:
 
 def _is_marked(line: str) -> bool:
     return any(pattern.match(line) for pattern in (_BULLET, _CODED, _BRACKETED, _LEADING))
+
+
+def _opens_a_list(line: str) -> bool:
+    """Whether it has a bullet, or the name of a first shot: "1", "1A" or "sh010"."""
+    named = _CODED.match(line)
+    return bool(_BULLET.match(line) or (named and _FIRST_CODE.fullmatch(named[named.lastindex or 0])))
 
 
 def _is_untimed(row: Row) -> bool:
