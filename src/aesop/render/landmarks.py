@@ -12,7 +12,7 @@ from aesop.render.viewport import Viewport
 
 # Lengths are metres about an actor of the rest stature.
 _LOOKS_PER_SECOND, _CHECKS_PER_SECOND = 2, 8
-_IN_VIEW = 3  # landmarks, at the least, wherever there is room for them
+_IN_VIEW = 4  # landmarks, at the least, wherever there is room for them
 _ACROSS = (0.2, 0.8, 0.35, 0.92, 0.08, 0.66)  # shares of the picture's width at which to try for one, in turn
 _BEHIND = np.array([1.5, 2.5, 4, 6, 9, 13, 20, 30])  # past the actors
 _HALF_WIDTH = 0.17
