@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from aesop.geometry.arrays import GROUND, Array, azimuth, interpolate, smooth, unit
+from aesop.geometry.body.contact import ANKLES
 from aesop.geometry.scene import Scene
 from aesop.solving.course import BEARING, DISTANCE, HEIGHT, ZOOM, Course
 from aesop.solving.groups import USUAL_SIZES
@@ -23,6 +24,7 @@ _BEARINGS, _BEARINGS_IN_A_SET = 12, 24  # a corridor leaves only a narrow choice
 _FOLLOWING = 0.45  # seconds of smoothing: what a camera does at its ease, before the solver makes it do more
 _LENSES = {True: 32.0, False: 55.0}  # mm, for a whole body and for less
 _BESIDE_THE_HEAD, _BEHIND_THE_HEAD = 0.36, 1.5  # metres, over a shoulder
+_OVER_A_RUG = 0.1  # metres
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,14 @@ def courses(scene: Scene, kinds: list[ShotKind], frames: Array, aspect: float, t
         channels[..., BEARING], channels[..., DISTANCE] = bearings, distance
         channels[..., HEIGHT], channels[..., ZOOM] = (level - pivot[:, 1]) / 2, np.log(2 * distance / size)
         yield Course(pivot, channels)
+
+
+def legs_hidden(scene: Scene, kind: ShotKind, lens: Array) -> Array:
+    """(..., T) the share of its subjects' ankles that the set hides from (..., T, 3) `lens`, in a whole shot."""
+    if scene.set is None or not kind.is_whole:
+        return np.zeros(lens.shape[:-1])
+    ankles = scene.joints[:, kind.subject.actors][:, :, ANKLES].mean(axis=2) + np.array([0, _OVER_A_RUG, 0])
+    return np.asarray(np.isfinite(scene.set.first_hit(lens[..., None, :], ankles)).mean(axis=-1))
 
 
 def _apart(scene: Scene, one: int, other: int) -> float:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from aesop.directing.actors import Actors
-from aesop.directing.coverage.candidates import ShotKind
+from aesop.directing.coverage.candidates import ShotKind, legs_hidden
 from aesop.directing.coverage.scores import SEEN_WHOLE, events_of
 from aesop.geometry.arrays import Array
 from aesop.geometry.body import skeleton as sk
@@ -20,6 +20,7 @@ GRAVE = 20.0  # a fault of this weight is worth many more tries, and a note if i
 _LEAST_TURN, _LEAST_CHANGE = math.radians(32), math.log(1.45)  # of a cut, one or the other
 _SMOOTH = 8.0  # m/s³
 _HIDDEN = 0.02  # of a shot's frames
+_LEGS_HIDDEN = 0.15  # of a shot's frames
 _OFF_THE_EYE_LINE = 0.08  # of a shot's frames
 
 
@@ -48,6 +49,7 @@ def shot_faults(
         "the eyes are hidden": np.mean(hidden) - _HIDDEN,
         "the eyes leave the frame": (~camera.sees(eyes, aspect)).mean(),
         "the body is not whole": kind.is_whole * (1 - np.mean([whole[actor] for actor in subjects])),
+        "the set hides the legs": (legs_hidden(shot, kind, camera.position).mean() - _LEGS_HIDDEN) / 4,
         "the eyes leave the eye line": (kind.size in EYE_LINE_SIZES)
         * (((heights < EYE_LINE[0]) | (heights > EYE_LINE[1])).mean() - _OFF_THE_EYE_LINE),
     }
