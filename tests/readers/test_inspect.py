@@ -29,7 +29,7 @@ def test_it_shows_the_clips_and_what_was_given(saved, capsys):
     options = ["--clip", "walk", "--source-fps", "10", "--start", "0.5", "--end", "1", "--joint-map", str(joint_map)]
     assert main(["inspect", str(path), *options]) == 0
     report = rows(capsys)
-    assert (report["clip 0"], report["clip 1"]) == (["idle?[2J"], ["walk", "read: given"])
+    assert (report["clip 0"], report["clip 1"]) == (["idle [2J"], ["walk", "read: given"])
     assert report["frames"] == ["5 (0.50 s)", "of 20, from 0.5 s"]
     assert (report["unit"], report["rate"], report["head"][1]) == (["m", "stated"], ["10 fps", "given"], "given")
 

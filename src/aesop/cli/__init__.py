@@ -33,6 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the console cannot show must not stop the work
     words = list(sys.argv[1:] if argv is None else argv)
     parser = _Parser(prog="aesop", description="A cinematic camera for a human motion, from a sentence.")
+    parser.add_argument("--version", action="version", version=_version() if "--version" in words else "")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
@@ -50,6 +51,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _version() -> str:
+    from importlib.metadata import version  # slow to import, so only when asked
+
+    return f"aesop {version('aesop-camera')}"
 
 
 def _fail(message: str) -> int:

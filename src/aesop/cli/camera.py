@@ -15,5 +15,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     request, cast = checked_request(args, files_read(args)), cast_from(args)
-    request = replace(request, set=set_from(args, cast.actors[0]) or (cast.saved.set if cast.saved else None))
+    request = replace(request, set=set_from(args, cast.actors) or (cast.saved.set if cast.saved else None))
     shoot(cast.actors, max(actor.seconds for actor in cast.actors), request, args, cast.saved)

@@ -1,16 +1,15 @@
 """`aesop cover`."""
 
 import argparse
-import sys
 from pathlib import Path
 
 import aesop
+from aesop.cli.messages import say_beats, say_notes
 from aesop.cli.motion_options import add_motion_arguments, cast_from, files_read
 from aesop.cli.output_options import add_output_arguments, check_outputs, save_outputs
 from aesop.cli.set_options import add_set_argument, set_from
 from aesop.directing.coverage.cuts import USUAL_PACE
 from aesop.errors import AesopError
-from aesop.geometry.names import printable
 from aesop.progress import show_progress
 from aesop.spec.plan import LIST_ENDINGS, write_plan
 
@@ -45,14 +44,12 @@ def run(args: argparse.Namespace) -> None:
     if lists and args.shot_list.suffix.lower() not in (*LIST_ENDINGS, ".json"):
         raise AesopError(f"the name of a shot list must end in one of {', '.join(LIST_ENDINGS)} or .json")
     cast = cast_from(args)
-    set = set_from(args, cast.actors[0]) or (cast.saved.set if cast.saved else None)
+    set = set_from(args, cast.actors) or (cast.saved.set if cast.saved else None)
     given = {name: value for name in _OPTIONS if (value := getattr(args, name)) is not None}
     with show_progress(max(actor.seconds for actor in cast.actors) >= _WORTH_A_BAR):
         edit = aesop.load(args.model).cover(cast.actors, args.prompt, set=set, **given)
-        for shot in edit.ranges:
-            print(f"{shot.name:>3} {shot.start / edit.fps:6.2f} s  {printable(shot.words)}", file=sys.stderr)
-        for note in edit.notes:
-            print(f"note: {printable(note)}", file=sys.stderr)
+        say_beats(edit, lambda index: edit.titles[index].words)
+        say_notes(edit.notes)
         save_outputs(edit, args, args.outputs)
     for path in lists:
         write_plan(edit, path)

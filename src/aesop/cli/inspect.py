@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from string import ascii_uppercase
 
 from aesop.cast import split_names
-from aesop.cli.motion_options import add_motion_arguments, printable, reading_options
+from aesop.cli.motion_options import add_motion_arguments, reading_options
 from aesop.geometry.body import skeleton as sk
+from aesop.geometry.names import printable
 from aesop.io.readers import MotionReading, ReadingChoice, inspect_actors
 from aesop.io.readers.joint_map_file import load_joint_map
 

@@ -1,11 +1,11 @@
 """The arguments of every subcommand that reads a motion file."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import Any
 
 from aesop.cast import Cast, read_cast, split_names
+from aesop.cli.messages import say_notes
 from aesop.geometry.body.motion import Motion
 from aesop.io.readers import ReadOptions
 from aesop.io.readers.sources import FORMATS
@@ -51,18 +51,12 @@ def reading_options(args: argparse.Namespace) -> dict[str, Any]:
 def cast_from(args: argparse.Namespace) -> Cast:
     """The actors in the motion files, or in a saved shot. Close calls and repairs are told on standard error."""
     cast = read_cast([args.motion, *args.others], split_names(args.names), reading_options(args))
-    for note in cast.notes:
-        print(f"note: {printable(note)}", file=sys.stderr)
+    say_notes(cast.notes)
     return cast
 
 
 def actors_from(args: argparse.Namespace) -> list[Motion]:
     return cast_from(args).actors
-
-
-def printable(text: str) -> str:
-    """Names come from files, and could otherwise hold a terminal's control codes."""
-    return "".join(character if character.isprintable() else "?" for character in text)
 
 
 def files_read(args: argparse.Namespace) -> list[Path]:

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -10,6 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import aesop
+from aesop.cli.messages import say_notes
 from aesop.errors import AesopError
 from aesop.io.exports.options import SPACES, USUAL_HANDLES, Options
 from aesop.io.exports.presets import PRESETS
@@ -139,8 +139,7 @@ def save_outputs(shot: Shot, args: argparse.Namespace, paths: list[Path]) -> Non
                 notes.append(f"{path} points at {video}, which {state}; add -o {video} to write the preview")
         save(shot, path, replace(options, preview=link))
         print(f"wrote {path}")
-    for note in notes:
-        print(f"note: {note}", file=sys.stderr)
+    say_notes(notes)
 
 
 def _preview_for(timeline: Path, paths: list[Path]) -> Path:

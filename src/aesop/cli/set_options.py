@@ -1,8 +1,10 @@
 """The argument of every subcommand that films within a set."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
+from aesop.cli.messages import say_notes
 from aesop.geometry.body.motion import Motion
 from aesop.geometry.set import Set
 
@@ -17,9 +19,13 @@ def add_set_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def set_from(args: argparse.Namespace, first_actor: Motion | None = None) -> Set | None:
+def set_from(args: argparse.Namespace, actors: Sequence[Motion] = ()) -> Set | None:
+    """Signs that the set is not in the actors' world are told at once, since they may be why no shot is possible."""
     if args.set is None:
         return None
     from aesop.io.sets import read_set
+    from aesop.io.sets.fit import misfits
 
-    return read_set(args.set, first_actor.source if first_actor and getattr(args, "space", None) == "source" else None)
+    found = read_set(args.set, actors[0].source if actors and getattr(args, "space", None) == "source" else None)
+    say_notes(misfits(found, actors))
+    return found

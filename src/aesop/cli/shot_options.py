@@ -1,7 +1,6 @@
 """What `camera` and `generate` share."""
 
 import argparse
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,12 +8,12 @@ from typing import Any
 
 import aesop
 from aesop.cast import origin_of
+from aesop.cli.messages import say, say_beats, say_notes
 from aesop.cli.output_options import add_output_arguments, check_outputs, save_outputs
 from aesop.cli.set_options import add_set_argument
 from aesop.directing.request import Keep, Pin, Request
 from aesop.errors import AesopError
 from aesop.geometry.body.motion import Motion
-from aesop.geometry.names import printable
 from aesop.progress import show_progress
 from aesop.saving.takes import take_path, write_contact_sheet
 from aesop.shot import Shot, read_shot
@@ -96,15 +95,25 @@ def shoot(
     with show_progress(length * (args.takes or 1) >= _WORTH_A_BAR):
         shots = model.takes(actors, count=args.takes or 1, **vars(request), **acting)
         for number, shot in enumerate(shots, 1):
+            if number == 1:
+                _say_understood(model, request, shot)
+            say_notes(shot.notes, f"take {number}: " if args.takes else "")
             save_outputs(replace(shot, request=origin_of(saved) | shot.request), args, _paths(args, number))
-            if number == 1 and isinstance(request.prompt, str):
-                understood = describe(model.read(request.prompt, [actor.name for actor in shot.actors]))
-                print(f"understood: {printable(understood)}", file=sys.stderr)
-            for note in shot.notes:
-                print(f"note: {f'take {number}: ' if args.takes else ''}{printable(note)}", file=sys.stderr)
     if args.takes:
         write_contact_sheet(shots, sheet := _sheet_path(args), sensor=args.sensor)
         print(f"wrote {sheet}")
+
+
+def _say_understood(model: "aesop.Model", request: Request, shot: Shot) -> None:
+    def meaning(index: int) -> str:
+        prompt, names = request.beats[index].prompt, [actor.name for actor in shot.actors]
+        return describe(model.read(prompt, names) if isinstance(prompt, str) else prompt)
+
+    if request.is_plan:
+        say("understood:")
+        say_beats(shot, meaning)
+    else:
+        say(f"understood: {meaning(0)}")
 
 
 def _paths(args: argparse.Namespace, take: int) -> list[Path]:
