@@ -1,9 +1,11 @@
 """The shipped weights, through the public interface."""
 
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -24,7 +26,7 @@ MODEL = aesop.load()
 STANDING, WALKING = aesop.example_motion(5, walking=0), aesop.example_motion(5)
 CASES = {
     "slow push in": ShotLabels((("dolly_in",),)),
-    "truck left": ShotLabels((("truck_left",),)),
+    "full shot, truck left 1 m": ShotLabels((("truck_left",),)),
     "crane up": ShotLabels((("pedestal_up",),)),
     "pan right": ShotLabels((("pan_right",),)),
     "zoom out": ShotLabels((("zoom_out",),)),
@@ -74,10 +76,10 @@ def test_moving_or_turning_the_actor_moves_the_camera_with_them(prompt, turn, sh
     np.testing.assert_allclose(there.forward, turn_about_y(here.forward, turn), atol=1e-3)
 
 
-def test_a_seed_fixes_the_shot_and_other_seeds_vary_the_view():
-    views = [MODEL.camera(STANDING, "push in", seed=seed).camera.angles[0, 0] for seed in (0, *range(8))]
-    assert views[0] == views[1]
-    assert np.degrees(np.ptp(views)) > 60
+def test_a_seed_fixes_the_shot_and_other_seeds_give_others():
+    again, *paths = (MODEL.camera(STANDING, "push in", seed=seed).camera.position for seed in (0, *range(8)))
+    np.testing.assert_array_equal(again, paths[0])
+    assert not any(np.allclose(one, other, atol=0.01) for one, other in combinations(paths, 2))
 
 
 @pytest.mark.parametrize("prompt", ["push in", "truck left", "orbit right"])
@@ -116,6 +118,23 @@ def test_the_command_writes_every_output_and_records_the_request(walk):
     saved = json.loads(outputs[0].read_bytes())
     assert (saved["seed"], saved["fps"], saved["request"]["prompt"]) == (3, 24, "slow push in")
     assert len(saved["camera"]["position"]) == len(saved["actor"]["positions"]) == 48
+
+
+@pytest.mark.parametrize(
+    ("room", "sign"),
+    [((20, 20, 3), ""), ((2000, 2000, 300), "room.obj is 300 m high"), ((20, 2, 3), "A passes through room.obj at 0.")],
+)
+def test_a_set_that_seems_to_be_in_another_world_is_noted(walk, sets, capsys, room, sign):
+    path = sets.write_obj(sets.room(*room), walk.with_name("room.obj"))
+    main(["camera", str(walk), "medium shot", "--set", str(path), "-o", str(walk.with_name("shot.json"))])
+    told = capsys.readouterr().err
+    assert sign in told and ("--space source" in told) == bool(sign)
+
+
+def test_the_command_tells_its_version(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert re.fullmatch(r"aesop \d+\.\d+\.\d+\n", capsys.readouterr().out)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from aesop.cli import main
 from aesop.generation.labels import ShotLabels
 from aesop.geometry import measures as m
 from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.arrays import azimuth
 from aesop.research.judge import judge
 
 STANDING, WALKING = aesop.example_motion(12, walking=0), aesop.example_motion(12)
@@ -48,6 +49,9 @@ def test_each_beat_is_obeyed_and_flows_into_the_next(model, prompts, motion):
     shot = model.camera(motion, [Beat(prompt, 4) for prompt in prompts])
     for prompt, span in zip(prompts, THIRDS, strict=True):
         verdicts = judge(shot.camera[span], ActorTrack(motion.positions[span], 30), shot.aspect, BRIEFS[prompt])
+        if prompt == "orbit left":  # the judge misses it if the camera stops following for the next beat
+            around = np.unwrap(azimuth(shot.camera.position[span] - motion.positions[span, 0]))
+            verdicts["move"] = around[-1] - around[0] < -m.LEAST[m.ARC]
         assert all(right for name, right in verdicts.items() if name != "no_unasked"), (prompt, verdicts)
     assert shot.cuts == () and m.accelerations(shot.camera, 30).max() < 20
 
@@ -79,8 +83,10 @@ def test_many_push_ins_stop_short_of_the_actor(model):
 
 def test_a_long_plan_comes_back_to_its_framing(model):
     motion = aesop.example_motion(90, walking=0)
-    camera = model.camera(motion, [Beat(text, 3) for text in ["pull out", "crane up", "orbit left"] * 10]).camera
-    assert m.frame_heights(camera, motion.positions).max() < 6 and m.accelerations(camera, 30).max() < 20
+    texts = ["full shot, pull out", "crane up", "orbit left", *["pull out", "crane up", "orbit left"] * 9]
+    camera = model.camera(motion, [Beat(text, 3) for text in texts]).camera
+    heights = m.frame_heights(camera, motion.positions)
+    assert heights[900:].max() < 1.5 * heights[:900].max() and m.accelerations(camera, 30).max() < 20
 
 
 def test_a_cut_jumps_and_survives_saving_and_resampling(model, tmp_path):
@@ -127,6 +133,12 @@ def test_the_command_follows_a_plan_that_misses_by_a_few_frames(model, folder, e
     assert main(["camera", "walk.bvh", "--plan", "plan.json", "-o", "shot.json"]) == 0
     same = model.camera(aesop.read_motion("walk.bvh"), [Beat(**row) for row in rows])
     np.testing.assert_allclose(aesop.read_shot("shot.json").camera.position, same.camera.position, atol=1e-6)
+
+
+def test_the_command_says_what_each_shot_of_a_list_means_and_when_it_starts(folder, capsys):
+    (folder / "shots.txt").write_text("1A: WS, golden hour (1.5 s)\nCU")
+    assert main(["camera", "walk.bvh", "--plan", "shots.txt", "-o", "shot.json"]) == 0
+    assert capsys.readouterr().err.splitlines() == ["understood:", " 1A   0.00 s  wide shot", "  2   1.50 s  close-up"]
 
 
 def test_a_plan_is_read_as_it_was_written_and_sets_a_generated_length(model, tmp_path):

@@ -63,7 +63,7 @@ def test_one_pin_moves_the_shot_and_keeps_its_move(model):
     pins = [looking(STANDING, 0, 2.5, 4, 0.2)]
     assert m.is_still(model.camera(STANDING, "static shot", pins=pins).camera)
     moves = m.net_moves(model.camera(STANDING, "push in", pins=pins).camera, ActorTrack(STANDING.positions, 30), False)
-    assert moves[0, m.DOLLY] < -0.5
+    assert m.moves_made(moves)[0, m.DOLLY] == -1
 
 
 def test_an_orbit_takes_the_way_round_that_was_asked(model):

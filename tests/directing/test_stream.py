@@ -1,3 +1,4 @@
+import gc
 import tracemalloc
 
 import numpy as np
@@ -37,8 +38,8 @@ def test_a_pose_depends_on_neither_the_pieces_nor_what_comes_half_a_second_later
 
 
 def test_the_prompt_changes_on_the_way(model):
-    changes = {135: {"prompt": "truck left"}, 255: {"prompt": "static shot"}}
-    camera = run(model.stream("push in", seconds=4), STANDING.positions, list(changes), changes)
+    changes = {135: {"prompt": "truck left 1 m"}, 255: {"prompt": "static shot"}}
+    camera = run(model.stream("full shot, push in 1 m", seconds=4), STANDING.positions, list(changes), changes)
     first, second = (
         m.net_moves(camera[s], ActorTrack(STANDING.positions[s], 30), False)[0] for s in np.s_[:120, 120:240]
     )
@@ -46,7 +47,7 @@ def test_the_prompt_changes_on_the_way(model):
     assert m.accelerations(camera, 30).max() < 2
 
 
-@pytest.mark.parametrize("prompt", ["truck left", "orbit left"])
+@pytest.mark.parametrize("prompt", ["full shot, truck left 1 m", "full shot, orbit left 60°"])
 @pytest.mark.parametrize("at", [75, 225], ids=["during", "after"])
 def test_the_intensity_changes_on_the_way(model, prompt, at):
     weak, strong = (
@@ -86,6 +87,7 @@ def test_memory_stays_flat(model):
     tracemalloc.start()
     for _ in range(4):
         stream.push(STANDING.positions[:150])
+        gc.collect()
         sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert sizes[-1] - sizes[1] < 20_000  # the 300 frames in between would take 158 kB

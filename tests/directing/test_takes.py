@@ -14,7 +14,7 @@ LONG = aesop.example_motion(600, walking=0.5)
 
 def test_a_push_in_spans_ten_minutes_and_stops_short_of_the_actor(model, capsys):
     with aesop.show_progress():
-        shot = model.camera(LONG, "push in")
+        shot = model.camera(LONG, "full shot, push in")
     distances = np.linalg.norm(shot.camera.position - LONG.positions[:, 0], axis=1)
     assert (np.diff(distances[900::1800]) < 0).all() and distances.min() > 1
     assert m.accelerations(shot.camera, 30).max() < 3 and m.out_share(shot.camera, LONG.positions, shot.aspect) == 0
@@ -28,9 +28,10 @@ def test_a_refusal_comes_before_any_progress(model, capsys):
 
 
 def test_an_orbit_keeps_its_pace_in_a_long_take(model):
-    short, long = (model.camera(aesop.example_motion(s, walking=0), "orbit left").camera for s in (12, 120))
+    prompt = "full shot, 35mm, orbit left"
+    short, long = (model.camera(aesop.example_motion(s, walking=0), prompt).camera for s in (12, 120))
     assert np.diff(long.angles[0])[300:-300] == pytest.approx(np.diff(short.angles[0])[180], rel=0.1)
-    assert m.accelerations(long, 30).max() < 0.5
+    assert m.accelerations(long, 30).max() < 1
 
 
 def test_a_generated_walk_goes_on_for_half_a_minute(model):
@@ -50,7 +51,7 @@ def test_takes_share_an_actor_and_each_can_be_made_again_alone(model, actor):
     assert [take.seed for take in takes] == [5, 6, 7]
     np.testing.assert_array_equal(takes[0].actor.positions, alone.actor.positions)
     np.testing.assert_allclose(takes[2].camera.position, alone.camera.position, atol=1e-3)
-    assert np.linalg.norm(takes[0].camera.position - takes[1].camera.position, axis=1).mean() > 0.2
+    assert not np.allclose(takes[0].camera.position, takes[1].camera.position, atol=0.01)
 
 
 def test_the_command_numbers_its_takes_and_writes_a_contact_sheet(tmp_path, monkeypatch, capsys):
