@@ -14,7 +14,7 @@ LONG = aesop.example_motion(600, walking=0.5)
 
 def test_a_push_in_spans_ten_minutes_and_stops_short_of_the_actor(model, capsys):
     with aesop.show_progress():
-        shot = model.camera(LONG, "full shot, push in")
+        shot = model.camera(LONG, "wide shot, push in")
     distances = np.linalg.norm(shot.camera.position - LONG.positions[:, 0], axis=1)
     assert (np.diff(distances[900::1800]) < 0).all() and distances.min() > 1
     assert m.accelerations(shot.camera, 30).max() < 3 and m.out_share(shot.camera, LONG.positions, shot.aspect) == 0
@@ -31,7 +31,7 @@ def test_an_orbit_keeps_its_pace_in_a_long_take(model):
     prompt = "full shot, 35mm, orbit left"
     short, long = (model.camera(aesop.example_motion(s, walking=0), prompt).camera for s in (12, 120))
     assert np.diff(long.angles[0])[300:-300] == pytest.approx(np.diff(short.angles[0])[180], rel=0.1)
-    assert m.accelerations(long, 30).max() < 1
+    assert m.accelerations(long, 30).max() < 0.5
 
 
 def test_a_generated_walk_goes_on_for_half_a_minute(model):
