@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aesop import AesopError, Beat, Framing, Phase, ShotSpec, read_plan, write_plan
+from aesop.cli import main
 
 
 def shot(prompt, seconds=None, name="", start=None, **more):
@@ -150,6 +151,13 @@ def test_a_plan_of_version_1_opens_whole_and_json_keeps_a_spec(read, tmp_path):
     beats = [Beat(ShotSpec((Phase(framing=Framing(size="wide")),)), name="1A", start="when she kicks")]
     write_plan(beats, tmp_path / "plan.json")
     assert read_plan(tmp_path / "plan.json") == beats
+
+
+def test_a_spec_by_itself_or_as_explained_is_one_beat(read, capsys):
+    spec = ShotSpec((Phase(framing=Framing(size="wide")),))
+    assert main(["explain", "wide shot", "--json"]) == 0
+    for text in (spec.to_json(), json.dumps(spec.to_dict()), capsys.readouterr().out):
+        assert read(text, "spec.json") == [Beat(spec)]
 
 
 WORDS = st.lists(

@@ -15,6 +15,9 @@ PLAN = StoredFormat("aesop-plan", migrations=[dict], needs_mark=False)
 
 
 def read(document: Any) -> list[Beat]:
+    """A spec by itself, or what `aesop explain --json` prints, is one beat."""
+    if isinstance(document, dict) and "beats" not in document and document.keys() & {"phases", "spec"}:
+        return [_beat({"prompt": document.get("spec", document)})]
     rows = PLAN.content(document).get("beats") if isinstance(document, dict) else None
     if not isinstance(rows, list) or not 1 <= len(rows) <= MOST_BEATS:
         raise AesopError(f'a plan needs "beats", a list of 1 to {MOST_BEATS:,} objects with a "prompt"')
