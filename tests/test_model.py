@@ -26,7 +26,7 @@ MODEL = aesop.load()
 STANDING, WALKING = aesop.example_motion(5, walking=0), aesop.example_motion(5)
 CASES = {
     "slow push in": ShotLabels((("dolly_in",),)),
-    "full shot, truck left 1 m": ShotLabels((("truck_left",),)),
+    "full shot, centred, truck left 1 m": ShotLabels((("truck_left",),)),
     "crane up": ShotLabels((("pedestal_up",),)),
     "pan right": ShotLabels((("pan_right",),)),
     "zoom out": ShotLabels((("zoom_out",),)),
