@@ -4,9 +4,11 @@ import json
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +16,18 @@ import pytest
 
 import aesop
 from aesop.cli import main
+from aesop.geometry.arrays import turn_about_y
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(\w*) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-SETTING_UP = ("python3 -m venv", ".venv/bin/pip", ".venv/bin/pytest")  # `.ci/run` runs these
+# The README's commands that set things up, each with what runs it in `.ci/run`.
+SETTING_UP = {
+    "python3 -m venv .venv": "python3 -m venv .venv\n",
+    ".venv/bin/pip install .": "scripts/check_install.py\n",
+    ".venv/bin/pip install -r requirements-dev.txt": " -r requirements-dev.txt",
+    ".venv/bin/pytest -n auto": ".venv/bin/pytest -n auto\n",
+}
 # Words that are added to a command, so that it takes seconds. A later option overrides an earlier one.
 SHORTER = {
     "aesop data build house": "--shots 5",
@@ -31,22 +40,27 @@ SHORTER = {
 
 
 @pytest.fixture(scope="module")
-def walk(tmp_path_factory):
-    path = tmp_path_factory.mktemp("docs") / "walk.bvh"
-    aesop.load().camera(aesop.example_motion(8), "static").save(path)
-    return path.read_bytes()
+def files(tmp_path_factory, sets):
+    """What the pages take for granted: a walk, and two people who face one another in a room."""
+    folder, model = tmp_path_factory.mktemp("docs"), aesop.load()
+    model.camera(aesop.example_motion(8), "static").save(folder / "walk.bvh")
+    standing = aesop.example_motion(6, walking=0)
+    for name, turn in (("ann", 0), ("ben", np.pi)):
+        placed = replace(standing, positions=turn_about_y(standing.positions - np.array([0, 0, 0.7]), turn))
+        model.camera(placed, "static").save(folder / f"{name}.bvh")
+    sets.write_obj(sets.room(7, 7), folder / "room.obj")
+    return folder
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_page_runs(page, walk, write_pulpmotion, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_page_runs(page, files, write_pulpmotion, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(files, tmp_path, dirs_exist_ok=True))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    Path("walk.bvh").write_bytes(walk)
     text, names = page.read_text(encoding="utf-8"), {}
     if "pulpmotion-data -o" in text:
         write_pulpmotion(tmp_path / "pulpmotion-data")
     if page.name in ("model-card.md", "evaluation.md"):
-        stand_ins_for_the_corpus(walk)
+        stand_ins_for_the_corpus()
     for language, file, code in FENCE.findall(text):
         if language == "python":
             exec(code, names)
@@ -60,8 +74,8 @@ def test_the_page_runs(page, walk, write_pulpmotion, tmp_path, monkeypatch):
 
 
 def run(command):
-    if command.startswith(SETTING_UP):
-        assert command in (ROOT / ".ci" / "run").read_text().replace(" --quiet", "")
+    if command in SETTING_UP:
+        assert SETTING_UP[command] in (ROOT / ".ci" / "run").read_text()
         return
     command = command.removeprefix(".venv/bin/")
     words = shlex.split(command, comments=True)
@@ -77,10 +91,10 @@ def run(command):
         subprocess.run(words, check=True, cwd=ROOT if words[0] == "python" else None)
 
 
-def stand_ins_for_the_corpus(walk):
+def stand_ins_for_the_corpus():
     for folder in ("mocap", "camera"):
         Path(folder).mkdir()
-    Path("mocap/walk.bvh").write_bytes(walk)
+    shutil.copy("walk.bvh", "mocap")
     shake = {"fps": 24, "frames": np.random.default_rng(0).normal(0, 0.01, (100, 6)).tolist()}
     Path("camera/shakes.json").write_text(json.dumps({"handheld": shake}))
     row = {"text": "The camera pans left.", "moves": ["pan_left"], "not_moves": ["pan_right"]}
