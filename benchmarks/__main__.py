@@ -2,15 +2,20 @@
 
 import argparse
 import sys
+import time
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from aesop.research.markdown import MISSED, rewrite
 from benchmarks.benchmark import Benchmark
-from benchmarks.tables import MISSED, rewrite, table_lines
+from benchmarks.tables import table
 
 # Each part's module, whose `measure` takes the benchmark and yields a table's header and then its rows.
-PARTS = ("targets", "commands", "calls", "scenes", "reading", "large_files", "writing", "training", "viewing")
+PARTS = (
+    *("machine", "targets", "commands", "calls", "scenes"),
+    *("reading", "large_files", "writing", "training", "viewing"),
+)
 PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 
 
@@ -27,14 +32,12 @@ def main(words: list[str] | None = None) -> int:
     with TemporaryDirectory() as folder:
         benchmark = Benchmark(Path(folder), args.quick)
         for part in args.parts or PARTS:
-            print(f"\n## {part}\n")
-            lines = []
-            for line in table_lines(import_module(f"benchmarks.{part}").measure(benchmark)):
-                print(line, flush=True)
-                lines.append(line)
-            is_missed |= any(MISSED in line for line in lines)
+            began = time.perf_counter()
+            text = table(import_module(f"benchmarks.{part}").measure(benchmark))
+            print(f"## {part}, in {time.perf_counter() - began:.0f} s\n\n{text}\n", flush=True)
+            is_missed |= MISSED in text
             if args.write:
-                rewrite(PAGE, part, lines)
+                rewrite(PAGE, part, text)
     return int(is_missed)
 
 

@@ -38,7 +38,7 @@ class Benchmark:
     def __init__(self, folder: Path, quick: bool) -> None:
         self.folder, self.quick = folder, quick
         self.lengths = (2,) if quick else (2, 10, 100)  # seconds
-        self.longest = 20 if quick else 900
+        self.longest = 30 if quick else 900
         self.usual = 2 if quick else 10
         self._motions: dict[int, aesop.Motion] = {}
         self._numbers = count()
@@ -71,6 +71,18 @@ class Benchmark:
         if not path.exists():
             self.shot(seconds).save(path)
         return path
+
+    def joints_file(self, seconds: int) -> Path:
+        """Quick to write at any length."""
+        np.savez(path := self.folder / f"joints-{seconds}.npz", joints=self.motion(seconds).positions, fps=30)
+        return path
+
+    def stream(self, motion: aesop.Motion, **options: Any) -> None:
+        """A frame at a time."""
+        stream = self.model.stream(self.prompt(), fps=motion.fps, **options)
+        for joints in motion.positions:
+            stream.push(joints)
+        stream.close()
 
     def seed(self) -> int:
         """A number that has not been used."""

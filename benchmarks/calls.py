@@ -12,7 +12,7 @@ _TIMED = "MCU, 50mm, dolly in 1 m as she turns"
 
 
 def measure(benchmark: Benchmark) -> Iterator[Row]:
-    model, prompt = benchmark.model, benchmark.prompt
+    model, prompt, spec = benchmark.model, benchmark.prompt, benchmark.model.read(_TIMED)
 
     def camera(seconds: int, fps: float = 30, **options: object) -> Callable[[], object]:
         motion = benchmark.motion(seconds).resampled(fps)
@@ -34,12 +34,6 @@ def measure(benchmark: Benchmark) -> Iterator[Row]:
         shots = model.takes(benchmark.motion(seconds), prompt(), _TAKES)
         return partial(aesop.write_contact_sheet, shots, benchmark.folder / "takes.png")
 
-    def streamed(motion: aesop.Motion) -> None:
-        stream = model.stream(prompt(), fps=motion.fps)
-        for joints in motion.positions:
-            stream.push(joints)
-        stream.close()
-
     def generate(seconds: int) -> Callable[[], object]:
         return lambda: model.generate("a person dances", prompt(), seconds=seconds, seed=benchmark.seed())
 
@@ -48,17 +42,17 @@ def measure(benchmark: Benchmark) -> Iterator[Row]:
         "`camera`": camera,
         "`camera`, at 120 fps": partial(camera, fps=120),
         "`camera`, timed to an event": lambda s: partial(model.camera, benchmark.motion(s), _TIMED),
+        "`camera`, from that prompt's `ShotSpec`": lambda s: partial(model.camera, benchmark.motion(s), spec),
         f"`camera`, with {_BEATS} beats": beats,
         "`camera`, with 2 pins": pins,
         "`camera`, keeping half a shot": lambda s: camera(s, keep=[aesop.Keep(benchmark.shot(s), 0, s / 2)]),
         f"`takes`, {_TAKES} of them": takes,
         "`write_contact_sheet`, of those": contact_sheet,
-        "`stream`, a frame at a time": lambda seconds: partial(streamed, benchmark.motion(seconds)),
+        "`stream`, a frame at a time": lambda seconds: partial(benchmark.stream, benchmark.motion(seconds)),
         "`generate`": generate,
     }.items():
         yield name, *benchmark.by_length(call_for)
-    longest, (reading,) = benchmark.longest, benchmark.medians(partial(model.read, _TIMED))
-    yield (f"`camera`, {longest} s: {duration(benchmark.medians(camera(longest))[0])}",)
+    (reading,) = benchmark.medians(partial(model.read, _TIMED))
     yield (f"`read`, a prompt: {duration(reading)}",)
     (loading,) = benchmark.medians(lambda: aesop.load().camera(benchmark.motion(benchmark.usual), prompt()))
     yield (f"`load` and a first `camera`, {benchmark.usual} s: {duration(loading)}",)

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import numpy as np
-
 from benchmarks.benchmark import Benchmark
 from benchmarks.tables import Row, duration
 
@@ -18,7 +16,7 @@ def measure(benchmark: Benchmark) -> Iterator[Row]:
     commands: dict[str, Callable[[int], tuple[object, ...]]] = {
         "`camera`, BVH to GLB": lambda s: ("camera", bvh(s), "slow push in", *to_glb),
         f"`camera --plan`, {len(_SHOT_LIST)} shots": lambda s: ("camera", bvh(s), "--plan", "shots.txt", *to_glb),
-        "`cover`, BVH to GLB": lambda s: ("cover", bvh(s), *to_glb),
+        "`camera --takes 8`": lambda s: ("camera", bvh(s), "slow push in", "--takes", 8, *to_glb),
         "`generate`, to GLB": lambda s: ("generate", "a person dances", "orbit left", "--seconds", s, *to_glb),
         "`explain`, with a motion": lambda s: ("explain", "WS, 24mm, dolly in 2 m as she turns", bvh(s)),
         "`inspect`, BVH": lambda s: ("inspect", bvh(s)),
@@ -27,7 +25,6 @@ def measure(benchmark: Benchmark) -> Iterator[Row]:
     for name, words in commands.items():
         yield name, *benchmark.by_length(lambda seconds, words=words: partial(benchmark.aesop, *words(seconds)))
 
-    np.savez(benchmark.folder / "long.npz", joints=benchmark.motion(benchmark.longest).positions, fps=30)
-    words, peaks = ("camera", "long.npz", "orbit left", *to_glb), []
+    words, peaks = ("camera", benchmark.joints_file(benchmark.longest), "orbit left", *to_glb), []
     (time,) = benchmark.medians(lambda: peaks.append(benchmark.peak_megabytes(*words)))
     yield (f"`camera`, {benchmark.longest} s to GLB: {duration(time)}, and {peaks[-1]:.0f} MB at its peak",)

@@ -10,8 +10,9 @@ import numpy as np
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.pose import rest_offsets
 from aesop.io.readers import read_motion
+from aesop.research.markdown import MISSED
 from benchmarks.benchmark import Benchmark
-from benchmarks.tables import MISSED, Row
+from benchmarks.tables import Row
 
 _MOST_TIMES_LOADTXT = 3
 _MOST_GROWTH = 1.5  # of the time or the memory for each megabyte, from the smallest file to the largest

@@ -8,7 +8,7 @@ import numpy as np
 import aesop
 from benchmarks.benchmark import Benchmark
 from benchmarks.halls import hall, write_gltf, write_obj
-from benchmarks.tables import Row, duration
+from benchmarks.tables import Row
 
 _SHOT_SECONDS = 4
 
@@ -47,6 +47,10 @@ def _sets(benchmark: Benchmark) -> Iterator[Row]:
     yield "The first `camera`, which indexes it", *benchmark.medians(*first, patience=0)
     yield "`camera`", *benchmark.per_shot(*(benchmark.cameras([motion], set=scenery) for scenery in halls))
     yield "`cover`", *benchmark.medians(*(partial(benchmark.model.cover, motion, set=scenery) for scenery in halls))
+    yield "`stream`", *benchmark.medians(*(partial(benchmark.stream, motion, set=scenery) for scenery in halls))
+    shots = (benchmark.model.camera(motion, "orbit left", set=scenery) for scenery in halls)
+    depths = (partial(shot.save, benchmark.folder / "shot.depth.mp4", preset="wan", frames=81) for shot in shots)
+    yield "`save`, 81 frames of depth for Wan", *([] if benchmark.quick else benchmark.medians(*depths))
     words = "camera", benchmark.file(benchmark.usual, ".bvh"), "orbit left", "-o", "shot.glb", "--set"
     yield (
         "`aesop camera --set`, to GLB",
@@ -71,5 +75,16 @@ def _edits(benchmark: Benchmark) -> Iterator[Row]:
         partial(model.camera, motion, aesop.read_plan(path)) for motion, path in zip(motions, paths, strict=True)
     )
     yield "`camera`, with that list", *benchmark.medians(*filming)
-    times = benchmark.medians(*(partial(model.cover, motion) for motion in motions))
-    yield "`cover`", *(f"{duration(t)}, {m.seconds / t:.0f}× real time" for t, m in zip(times, motions, strict=True))
+    files = [benchmark.joints_file(round(motion.seconds)) for motion in motions]
+    edits = [benchmark.folder / f"edit-{len(motion)}.json" for motion in motions]
+    covering = (partial(benchmark.aesop, "cover", file, "-o", edit) for file, edit in zip(files, edits, strict=True))
+    yield "`aesop cover`, to JSON", *benchmark.medians(*covering)
+    shots, to = list(map(aesop.read_shot, edits)), benchmark.folder.joinpath
+    to("edit.mp4").touch()  # for the timeline to point at
+    for name, write in {
+        "`write_plan`": partial(aesop.write_plan, path=to("edit.csv")),
+        "`save`, a timeline": partial(aesop.Shot.save, path=to("edit.otio")),
+        "`save`, a storyboard": partial(aesop.Shot.save, path=to("edit.png")),
+        "`save`, GLB with a camera a shot": partial(aesop.Shot.save, path=to("edit.glb"), shot_cameras=True),
+    }.items():
+        yield name, *benchmark.medians(*(partial(write, shot) for shot in shots))

@@ -1,20 +1,19 @@
 """The project's targets for speed. The two times of a ratio are taken in one run."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import torch
-from torch import nn
-
 import aesop
-from aesop.research.training.presets import PRESETS
+from aesop.research.markdown import MISSED
+from benchmarks import paper
 from benchmarks.benchmark import Benchmark
 from benchmarks.halls import hall, write_gltf
-from benchmarks.tables import MISSED, Row, duration
+from benchmarks.tables import Row, duration
 
 _MOST_MEGABYTES = 300
-_TOKENS, _WORDS = 63, 20  # of a 10 s clip and its caption, in the paper's model
+_MOST_GROWTH = 11  # of the time, for ten times the length
+_SAMPLER_STEPS = 10
 
 
 def measure(benchmark: Benchmark) -> Iterator[Row]:
@@ -59,38 +58,42 @@ def measure(benchmark: Benchmark) -> Iterator[Row]:
     write_gltf(scenery := hall(motion, triangles), path)
     calls = [benchmark.cameras(benchmark.actors(seconds, count)) for count in (1, 2)]
     one, two, in_a_set = benchmark.per_shot(*calls, benchmark.cameras([motion], set=scenery), patience=6)
-    paper = PRESETS["paper"].model
-    layers, steps = (1, 10) if benchmark.quick else (paper.camera_flow.layers, paper.camera_sampler.steps)
-    with torch.inference_mode():
-        (reference,) = benchmark.medians(_baseline(layers, steps))
+    layers, steps = (1, 2) if benchmark.quick else (paper.PAPER.camera_flow.layers, paper.PAPER.camera_sampler.steps)
+    (reference,) = benchmark.medians(paper.baseline(layers, steps))
     yield faster(f"Warm `camera`, {seconds} s", one, "the baseline", reference, 250)
     yield at_most("Two actors", two, "one", one, 1.5)
     yield at_most(f"In a set of {triangles:,} triangles", in_a_set, "no set", one, 5)
     (loading,) = benchmark.medians(partial(_load_and_index, path), patience=1)
     yield "Reading and indexing that set", loading, "", "", f"≤1 s{verdict(loading <= 1)}"
 
-    scene = benchmark.motion(seconds * 3)
-    (covering,) = benchmark.medians(lambda: benchmark.model.cover(scene, seed=benchmark.seed()), patience=3)
-    yield faster("`cover`", covering, "real time", scene.seconds, 20)
+    lengths = benchmark.longest // 10, benchmark.longest
+    motions, model = list(map(benchmark.motion, lengths)), benchmark.model
+    for name, call in {
+        "`camera`": partial(model.camera, prompt="medium shot, orbit left"),
+        "`cover`": model.cover,
+    }.items():
+        (short,), (long,) = (benchmark.medians(partial(call, each), patience=2) for each in motions)
+        yield at_most(f"{name}, {lengths[1]} s", long, f"{lengths[0]} s", short, _MOST_GROWTH)
+    for name, count in (("one actor", 1), ("two actors", 2)):
+        cast = benchmark.actors(seconds * 3, count)
+        (covering,) = benchmark.medians(lambda cast=cast: model.cover(cast, seed=benchmark.seed()), patience=2)
+        yield faster(f"`cover`, {name}", covering, "real time", cast[0].seconds, 20)
+    (streaming,) = benchmark.medians(partial(benchmark.stream, cast[0]), patience=1)
+    yield faster("`stream`, a frame at a time", streaming, "real time", cast[0].seconds, 10)
     shot, path = benchmark.shot(seconds, "close-up"), benchmark.folder / "shot.mp4"
     shot.spread(1).save(path)  # compiles the renderer, if nothing has yet
     yield faster("720p preview of a close-up", benchmark.medians(partial(shot.save, path))[0], "real time", seconds, 2)
+    steps = min(steps, _SAMPLER_STEPS)
+    ours, plain = benchmark.medians(*paper.samplers(benchmark.folder / "paper", layers, steps))
+    yield (
+        f"The `paper` sampler, {steps} steps",
+        ours,
+        f"a plain loop, {duration(plain)}",
+        f"{plain / ours:.2f}× as fast",
+    )
 
 
 def _load_and_index(path: Path) -> None:
     scenery = aesop.read_set(path)
     scenery.first_hit((0, 1, 0), (1, 1, 0))
     scenery.nearest((0, 1, 0))
-
-
-def _baseline(layers: int, steps: int) -> Callable[[], None]:
-    """A stand-in for the paper's sampler: fp32 passes of a stock decoder over a guided batch of two."""
-    decoder = nn.TransformerDecoder(nn.TransformerDecoderLayer(512, 8, 2048, batch_first=True), layers).eval()
-    passing = partial(decoder, torch.randn(2, _TOKENS, 512), torch.randn(2, _TOKENS + _WORDS, 512))
-    passing()
-
-    def run() -> None:
-        for _ in range(steps):
-            passing()
-
-    return run

@@ -1,115 +1,133 @@
-"""Rebuild docs/results.md and its plot from reports/. With --data, measure those reports again first."""
+"""Write the tables of docs/results.md from reports/. With DATA, first measure the shipped model on its test split."""
 
 import argparse
-import filecmp
-import re
-import subprocess
+import os
 import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from aesop.research.evaluation.plots import plot_sweep
-from aesop.research.evaluation.report import FORMAT
-from aesop.research.evaluation.settings import SECTIONS
+from aesop.errors import AesopError
+from aesop.research.evaluation.figures import Table
+from aesop.research.evaluation.report import FORMAT, evaluate
+from aesop.research.evaluation.settings import MEASURED_ONCE, Settings
 from aesop.research.evaluation.summary import by_maker
-from aesop.research.evaluation.tables import TABLES, Figures, Table, actions_table, directing_table
-from aesop.research.markdown import markdown
-from aesop.storage.atomic import replacing
+from aesop.research.evaluation.tables import TABLES
+from aesop.research.markdown import rewrite
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGE, PLOT, REPORTS = ROOT / "docs" / "results.md", ROOT / "docs" / "sweep.png", ROOT / "reports"
-SHIPPED_FLOW = ROOT / "src" / "aesop" / "weights" / "camera_flow.safetensors"
-PHASES = {"base": "No pairs", "dpa": "+DPA", "matched": "Matched"}
-NAMES = ("shipped", "directing", *(f"phase-{phase}" for phase in PHASES))
-_PHASE_SECTIONS = ("given-task", "joint-task", "sweep", "prompts", "direction", "intensity")
-_BY_PHASE = ("Move made", "Unasked move", "A truck or dolly and its reverse go the right way", "Dial error at 1.5")
-_RIVALS = ("Follow rig", "Nearest shot", "Nearest, finished")
-_BLOCK = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+PAGE, REPORTS = ROOT / "docs" / "results.md", ROOT / "reports"
+NOT_MEASURED = "Not measured."
 
 
-def measure(name: str, data: Path, run: Path, described: Path) -> None:
-    if name == "shipped":
-        options = ["--baselines", "--described", described, "--only", *(s for s in SECTIONS if s != "directing")]
-    elif name == "directing":
-        options = ["--only", name]
-    else:
-        options = ["--model", run, "--phase", name.removeprefix("phase-"), "--only", *_PHASE_SECTIONS]
-    command = [sys.executable, "-m", "aesop", "evaluate", data, "--split", "test", "-o", REPORTS / f"{name}.json"]
-    if subprocess.run([*command, *options], stdout=subprocess.DEVNULL).returncode:
-        sys.exit(1)
-    (REPORTS / f"{name}-sweep.png").unlink(missing_ok=True)  # the page has one plot of them all
+@dataclass(frozen=True)
+class Part:
+    """One file of reports/, and the tables that it fills."""
+
+    sections: tuple[str, ...]
+    repeats: int
+    tables: Mapping[str, Sequence[str] | None]  # for each of `TABLES`, the makers to show, or None for all
+    shots: int | None = None
+    baselines: bool = False
 
 
-def read(name: str) -> dict[str, Figures]:
-    return by_maker(FORMAT.read(REPORTS / f"{name}.json"))
+_CAMERAS = ("Ground truth", "Solved", "Raw", "Follow rig", "Nearest shot")
+PARTS = {
+    "exact": Part(("exact",), 5, {"exact": None}),
+    "real-shots": Part(("real-shots",), 1, {"real-shots": None}),
+    "framing": Part(("framing",), 8, {"framing": None}),
+    "two-actors": Part(("two-actors",), 5, {"two-actors": None}),
+    "sets": Part(("sets",), 6, {"sets": None}),
+    "coverage": Part(("coverage",), 1, {"coverage": None}),
+    "directing": Part(("directing",), 3, {"directing": None}),
+    "prompts": Part(("prompts", "direction", "intensity"), 3, {"prompts": None}),
+    "actors": Part(("joint",), 3, {"actors": ["Solved"]}),
+    "paper": Part(
+        ("given-task", "joint-task"),
+        2,
+        {"given-embedded": _CAMERAS, "given-geometric": _CAMERAS, "joint-human": ["Reconstruction", "Raw"]},
+        shots=400,
+        baselines=True,
+    ),
+}
 
 
-def phases() -> dict[str, Figures]:
-    """Each phase with the finish, then raw. The last is the shipped model."""
-    rows = {}
-    for label, name in (*((label, f"phase-{phase}") for phase, label in PHASES.items()), ("+IPA (shipped)", "shipped")):
-        figures = read(name)
-        rows |= {label: figures["Solved"], f"{label}, raw": figures["Raw"]}
-    return rows
+def measure(name: str, args: argparse.Namespace) -> None:
+    """Each shot that was not as asked is printed. It is not stored, since its prompt may be a third party's text."""
+    part, began = PARTS[name], time.perf_counter()
+    settings = Settings(
+        args.data,
+        split=args.split,
+        sections=part.sections,
+        repeats=args.repeats or part.repeats,
+        shots=part.shots,
+        baselines=part.baselines,
+        pairs=args.pairs if {"two-actors", "coverage"} & set(part.sections) else None,
+        real_shots=args.real_shots,
+    )
+    report = FORMAT.content(evaluate(settings, args.workers))
+    for section, misses in report.pop("misses").items():
+        print(*(f"{section}: {miss}" for miss in misses), sep="\n", flush=True)
+    for measures, why in report["left_out"].items():
+        print(f"left out of {measures}, because {why}", file=sys.stderr)
+    REPORTS.mkdir(exist_ok=True)
+    FORMAT.write(REPORTS / f"{name}.json", report)
+    print(f"{name} took {time.perf_counter() - began:.0f} s", file=sys.stderr)
 
 
-def losses(shipped: dict[str, Figures]) -> str:
-    """Every measure on which a baseline beats the finished shots, by enough to show and by more than both spreads."""
-    rows = [["", "Shipped", *_RIVALS]]
-    for table in TABLES.values():
-        for each in table.measures if table is not TABLES["evaluators"] else ():
-            ours, cells = each.of(shipped["Solved"]), []
-            for rival in _RIVALS:
-                theirs, shown = each.of(shipped[rival]), each.shown(shipped[rival], spread=False)
-                margin = ours and theirs and each.better * (theirs["value"] - ours["value"])
-                wins = margin and margin > ours.get("spread", 0) + theirs.get("spread", 0)
-                cells.append(shown if wins and shown != each.shown(shipped["Solved"], spread=False) else "")
-            if any(cells):
-                label = f"{table.title.split(':')[0].split(',')[0]}: {each.label}"
-                rows.append([label, each.shown(shipped["Solved"], spread=False), *cells])
-    return markdown(rows)
+def texts() -> Iterator[tuple[str, str]]:
+    """What belongs at each mark of the page."""
+    missed, is_whole = [], True
+    for name, part in PARTS.items():
+        report = FORMAT.read(path) if (path := REPORTS / f"{name}.json").exists() else {"split": "", "seeds": 1}
+        seeds = 1 if part.sections[0] in MEASURED_ONCE else report["seeds"]
+        corner = f"{report['split'].capitalize()} split" + f", {seeds} seeds" * (seeds > 1)
+        for mark, shown in part.tables.items():
+            table, makers = TABLES[mark], {k: v for k, v in by_maker(report).items() if not shown or k in shown}
+            text = table.render(makers, corner)
+            yield mark, text + _left_out(report, table) if text else NOT_MEASURED
+            is_whole &= bool(text)
+            if labels := list(table.missed(makers)):
+                missed.append(f"- **{table.title}:** {'; '.join(label[0].lower() + label[1:] for label in labels)}.")
+    unknown = [] if is_whole else ["- Some tables have not been measured."]
+    yield "missed", "\n".join(missed + unknown) or "None."
 
 
-def tables() -> dict[str, str]:
-    shipped, by_phase = read("shipped"), phases()
-    references = {name: shipped[name] for name in ("Ground truth", "Reconstruction")}
-    everyone = references | by_phase | {name: shipped[name] for name in (*_RIVALS, "Operator's retake")}
-    texts = {name: table.render(everyone if table.row_for_each_maker else shipped) for name, table in TABLES.items()}
-    by_prompt = [each for name in ("prompts", "control") for each in TABLES[name].measures if each.label in _BY_PHASE]
-    return texts | {
-        "evaluators": TABLES["evaluators"].render({"Test shots": shipped["Ground truth"]}),
-        "control": TABLES["control"].render({name: each for name, each in shipped.items() if name != "Follow rig"}),
-        "phases": Table("", by_prompt, row_for_each_maker=True).render(by_phase),
-        "actions": actions_table(shipped["Solved"]),
-        "directing": directing_table(read("directing")["Solved"]),
-        "losses": losses(shipped),
-    }
+def _left_out(report: Mapping[str, Any], table: Table) -> str:
+    sections, reasons = {measure.section for measure in table.measures}, report["left_out"].items()
+    found = ((*name.split(": ", 1), why) for name, why in reasons)
+    return "".join(f"\n\nLeft out: {what}, because {why}." for section, what, why in found if section in sections)
 
 
-def rebuilt(page: str) -> str:
-    """The page with each marked table written afresh."""
-    texts = tables()
-    return _BLOCK.sub(lambda block: f"{block[1]}\n{texts[block[2]]}\n\n{block[3]}", page)
+def write(page: Path) -> None:
+    for mark, text in texts():
+        rewrite(page, mark, text)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, help="the shipped corpus")
-    parser.add_argument("--run", type=Path, help="the run that gave the shipped weights, with its phases/")
-    parser.add_argument("--described", type=Path, help="CameraBench's descriptions")
-    parser.add_argument("--only", nargs="+", choices=NAMES, default=NAMES, help="measure these reports alone")
+    add = parser.add_argument
+    add("data", type=Path, nargs="?", metavar="DATA", help="a data set made from the corpus's mocap")
+    add("--pairs", type=Path, metavar="JSONL", help="the mocap's pairs.jsonl, beside its clips")
+    add("--real-shots", type=Path, metavar="FOLDER", help="the folder that holds described-shots.jsonl.gz")
+    add("--only", nargs="+", choices=PARTS, default=list(PARTS), metavar="PART", help="some of: %(choices)s")
+    add("--split", choices=("val", "test"), default="test", help="of the motions; val is for trying it out")
+    add("--repeats", type=int, choices=range(1, 21), metavar="N", help="seeds, in place of each part's own number")
+    add("--workers", type=int, default=1, metavar="N", help="processes (1)")
     args = parser.parse_args()
-    if args.data or args.run or args.described:
-        if not (args.data and args.run and args.described):
-            parser.error("measuring needs --data, --run and --described")
-        last = args.run / "phases" / "ipa.safetensors"
-        if not last.is_file() or not filecmp.cmp(last, SHIPPED_FLOW, shallow=False):
-            parser.error(f"{last} is not the shipped camera flow, so its phases do not belong on this page")
-        for name in args.only:
-            measure(name, args.data, args.run, args.described)
-    page = rebuilt(PAGE.read_text(encoding="utf-8"))
-    with replacing(PAGE) as scratch:
-        scratch.write_text(page, encoding="utf-8")
-    plot_sweep({name: figures["sweep"] for name, figures in phases().items() if not name.endswith("raw")}, PLOT)
+    for option, parts in (("pairs", {"two-actors", "coverage"}), ("real_shots", {"real-shots"})):
+        if args.data and not getattr(args, option) and (needing := parts & set(args.only)):
+            parser.error(f"{min(needing)} needs --{option.replace('_', '-')}")
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # for the workers, who share the cores out
+    try:
+        for name in args.only if args.data else ():
+            measure(name, args)
+            write(PAGE)
+        write(PAGE)
+    except (AesopError, OSError) as error:
+        sys.exit(f"error: {error}")
 
 
 if __name__ == "__main__":

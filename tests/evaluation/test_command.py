@@ -19,7 +19,6 @@ from aesop.research.evaluation.evaluators import Evaluators
 from aesop.research.evaluation.report import FORMAT
 from aesop.research.evaluation.settings import SECTIONS
 from aesop.research.evaluation.summary import summarise
-from aesop.research.evaluation.tables import TABLES
 from aesop.research.networks.torch_networks import TorchNetworks
 from aesop.research.training.presets import PRESETS
 
@@ -72,7 +71,8 @@ def test_two_actors_are_measured_on_a_list_of_pairs(filmed_walks, tmp_path):
 
 
 def test_a_version_1_report_keeps_every_figure_under_todays_names():
-    figures = {"prompts": {"move made": {"value": 0.97, "n": 411}}}
+    turn = {"value": 63.0, "n": 738}
+    figures = {"prompts": {"move made": {"value": 0.97, "n": 411}}, "joint-task": {"rotation error (°)": turn}}
     stored = {
         "format": "aesop-report",
         "version": 1,
@@ -82,6 +82,7 @@ def test_a_version_1_report_keeps_every_figure_under_todays_names():
     }
     report = FORMAT.content(stored)
     assert report["solved"] == report["nearest shot, solved"] == figures and "finish of release 0.2" in report["note"]
+    assert report["solved"]["joint-task"] == {"rotation error, actors aligned (°)": turn}
 
 
 def test_what_needs_more_shots_is_left_out_with_the_reason(whole):
@@ -165,7 +166,7 @@ def test_bad_input_gets_one_line_and_no_report(filmed_walks, tmp_path, capsys, o
     assert cause in message and message.count("\n") == 1 and not any(tmp_path.iterdir())
 
 
-def test_the_results_page_shows_the_stored_reports():
-    script, page = runpy.run_path(ROOT / "scripts" / "results.py"), (ROOT / "docs" / "results.md").read_text("utf-8")
-    assert all(f"<!-- table: {name} -->" in page for name in TABLES)
-    assert script["rebuilt"](page) == page
+def test_the_results_page_shows_the_stored_reports(tmp_path):
+    page = Path(shutil.copy(ROOT / "docs" / "results.md", tmp_path))
+    runpy.run_path(ROOT / "scripts" / "results.py")["write"](page)
+    assert page.read_bytes() == (ROOT / "docs" / "results.md").read_bytes()

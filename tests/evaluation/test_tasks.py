@@ -15,7 +15,9 @@ from aesop.research.evaluation import tasks
 from aesop.research.evaluation.ablations import by_rules, without_latent
 from aesop.research.evaluation.baselines import NearestShot, follow_rig
 from aesop.research.evaluation.cases import Case, parse_labels
+from aesop.research.evaluation.control import score_sweep
 from aesop.research.evaluation.evaluators import Evaluators
+from aesop.research.evaluation.makers import Makers
 from aesop.research.evaluation.observed import judge_prompt, track_of
 from aesop.research.evaluation.references import draw_references
 from aesop.research.evaluation.tally import Tally, pooled
@@ -68,10 +70,33 @@ def test_turning_the_whole_scene_changes_only_what_is_in_world_axes(references):
 
     found = scores([turned(each.shot) for each in references], references)
     assert found["ADE (m)"] > 1
-    assert [found[name] for name in ("rotation error (°)", "r-FPD", "caption F1")] == pytest.approx([0, 0, 1])
+    assert [found[name] for name in ("r-FPD", "caption F1")] == pytest.approx([0, 1])
+    assert found["rotation error (°)"] == pytest.approx(np.degrees(2), abs=1e-3)
     tally = Tally()
-    tasks.score_cameras(tally, [turned(each.shot) for each in references], references, None, in_world=True)
-    assert np.mean(tally.values["rotation error (°)"]) == pytest.approx(np.degrees(2))
+    tasks.score_aligned_rotations(tally, [turned(each.shot) for each in references], references)
+    assert max(tally.values["rotation error, actors aligned (°)"]) < 1e-3
+
+
+def test_screen_positions_are_clamped_at_two_half_frames(references):
+    def aside(shot):
+        yaw, pitch, roll = shot.camera.angles
+        return replace(shot, camera=Camera.from_angles(shot.camera.position, yaw + 1.3, pitch, roll, shot.camera.fov_y))
+
+    assert np.abs(tasks._screen_points([aside(each.shot) for each in references])).max() == 2
+
+
+@pytest.mark.parametrize(("metres", "is_moving"), [(0.1, False), (0.3, True)])
+def test_the_sweeps_moving_subset_is_chosen_by_where_the_reference_ends(references, metres, is_moving):
+    shot = references[0].shot
+    out_and_back = np.interp(np.linspace(0, 1, len(shot.camera)), [0, 0.5, 1], [0, 2, metres])
+    reference = replace(
+        references[0], shot=replace(shot, camera=replace(shot.camera, position=out_and_back[:, None] * [1, 0, 0]))
+    )
+    makers = Makers(aesop.load())
+    score_sweep(makers, [Case(shot.actor, Request("pull back 2 m"))], [reference])
+    found = makers.tallies["solved"].values
+    assert ("net displacement never falls, moving references" in found) == is_moving
+    assert found["path never falls"] == [True]
 
 
 def test_standing_still_is_the_wrong_direction(references):

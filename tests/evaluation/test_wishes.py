@@ -44,9 +44,9 @@ def between(start, end):
     ("made", "granted", "missed"),
     [
         (shot(z=5 - 2 * between(2, 5)), "dolly_in=2 begins=2 ends=5 only=dolly_in", "dolly_in=2.2 begins=2.4 ends=4.6"),
-        (shot(z=5 - 2 * between(2, 4)), "dolly_in halfway=event", "dolly_out still only= fly_by drone=up"),
+        (shot(z=5 - 2 * between(2, 4)), "dolly_in halfway=event", "dolly_out still no_move only= fly_by drone=up"),
         (shot(z=5 - 2 * between(3, 5)), "dolly_in begins=event", "dolly_in=1 halfway=event ends=event"),
-        (shot(y=1.5), "still lens=50 height=1.5 distance=3 size=medium", "lens=51 height=1.6 size=medium_full"),
+        (shot(y=1.5), "still no_move lens=50 height=1.5 distance=3 size=medium", "lens=51 height=1.6 size=medium_full"),
         (shot(), "view=front angle=eye steady", "view=side angle=low angle=dutch handheld entrance exit whip"),
         (shot(mm=30 + 40 * between(2, 2.4)), "crash=in zoom_in=2.33 first_lens=30 last_lens=70", "crash=out lens=30"),
         (shot(mm=30 + 40 * between(2, 4)), "size=full@:2 size=medium@end", "crash=in size=full@4:"),
@@ -108,6 +108,7 @@ def test_a_miss_is_silent_only_without_a_note_and_a_refusal_is_a_miss():
     assert [tally.values[name] for name in ("met", "silently wrong", "refused")] == [
         [1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 0, 1]
     ]  # fmt: skip
+    assert tally.values["granted: move"] == [1, 0, 0, 0]
     assert tally.misses[0] | {"seed": 7, "clip": "clip", "missed": ["dolly_in (0)"]} == tally.misses[0]
 
 

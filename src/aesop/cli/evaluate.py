@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--repeats", type=int, default=Settings.repeats, metavar="N", help="sampling seeds (%(default)s)")
     add("--described", type=Path, metavar="JSONL", help="labelled descriptions; its test rows are used")
     add("--real-shots", type=Path, metavar="FOLDER", help="the folder that holds described-shots.jsonl.gz")
-    add("--pairs", type=Path, metavar="JSONL", help="a list of two-person takes, for the two-actors section")
+    add("--pairs", type=Path, metavar="JSONL", help="a list of two-person takes, for two-actors and coverage")
     add("--phase", metavar="NAME", help="the camera flow as it stood after base, dpa, matched or ipa")
     add("--only", nargs="+", choices=SECTIONS, default=SECTIONS, metavar="SECTION", help="some of: %(choices)s")
     add("--baselines", action="store_true", help="also score simpler methods, and the model without some of its parts")

@@ -1,7 +1,6 @@
-"""What one would do without the model, and what the corpus's own operator would do a second time."""
+"""What one would do without the model."""
 
 import math
-import random
 from dataclasses import replace
 from functools import lru_cache
 
@@ -13,14 +12,12 @@ from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import azimuth, resample, unit
 from aesop.geometry.body.motion import FPS
 from aesop.research.corpus.dataset import Dataset, ShotSetup
-from aesop.research.corpus.operator import PlaceInTake, operate
-from aesop.research.corpus.shakes import Shakes
 from aesop.research.evaluation.cases import Case
 from aesop.research.evaluation.evaluators import Embedder
 from aesop.research.evaluation.references import whole_shots
 from aesop.shot import Shot
 
-FOLLOW_RIG, NEAREST, RETAKE = "follow rig", "nearest shot", "retake"
+FOLLOW_RIG, NEAREST = "follow rig", "nearest shot"
 
 # For each size: metres of frame height, and the level aimed at, from the pelvis (0.5) to the head (1).
 _SIZES = {"extreme_close": (0.28, 1), "close": (0.5, 1), "medium": (1.1, 0.8), "full": (2.5, 0.55), "wide": (5, 0.55)}
@@ -81,13 +78,6 @@ class NearestShot:
         shot = self.shots[(self.captions @ self.embedder.texts([prompt])[0].astype(np.float32)).argmax()]
         setup = self.data.shots[shot]
         return camera_to_rig(self.data.camera(shot), self.data.track(setup.window), setup.traits), setup
-
-
-def retake(case: Case, shakes: Shakes) -> Shot:
-    """The operator's own second shot of the true labels. It shows how much a caption leaves to chance."""
-    track, request = ActorTrack(case.motion.positions), case.request
-    rig = operate(case.labels, track, request.ratio, PlaceInTake(len(track)), shakes, random.Random(request.seed))
-    return _shot(rig, track, case)
 
 
 def _front(labels: ShotLabels, track: ActorTrack) -> float:

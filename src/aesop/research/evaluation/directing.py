@@ -89,11 +89,16 @@ class _Features:
             other = self.model.camera(motion, self.rng.choice(self.moves)[0], seed=self._seed()).camera
             seconds = range(0, len(motion), FPS)
             frames = self.rng.sample(seconds, min(self.rng.randint(1, 3), len(seconds)))
-            pins = [Pin(frame, other.position[frame], matrix_to_xyzw(other.matrix)[frame]) for frame in frames]
+            lenses, turns = focal_length_mm(other.fov_y, Request.sensor, _ASPECT), matrix_to_xyzw(other.matrix)
+            has_lens = self.rng.random() < 0.5
+            pins = [Pin(at, other.position[at], turns[at], lenses[at] if has_lens else None) for at in frames]
             camera = self.model.camera(motion, text, pins=pins, seed=self._seed()).camera
             miss = np.linalg.norm(camera.position[frames] - other.position[frames], axis=1).max()
             turn = np.degrees(m.turn_between(camera.matrix[frames], other.matrix[frames]).max())
             self.tally.add("pins: met within 1 cm and 0.5°", miss <= 0.01 and turn <= 0.5)
+            if has_lens:
+                found = focal_length_mm(camera.fov_y[frames], Request.sensor, _ASPECT)
+                self.tally.add("pins: lens met", np.abs(found / lenses[frames] - 1).max() <= 0.01)
             self._add_quality("pins", camera, motion)
 
     def kept(self) -> None:
@@ -142,13 +147,18 @@ class _Features:
 
     def _add_quality(self, name: str, camera: Camera, motion: Motion, joins: Sequence[int] = ()) -> None:
         accelerations = m.accelerations(camera, FPS)
-        self.tally.add(f"{name}: out", m.out_share(camera, motion.positions, _ASPECT))
-        self.tally.add(f"{name}: median peak acceleration (m/s²)", accelerations.max())
-        self.tally.add(f"{name}: acceleration stays under 20 m/s²", accelerations.max() < 20)
+        found = {
+            "out": m.out_share(camera, motion.positions, _ASPECT),
+            "median peak acceleration (m/s²)": accelerations.max(),
+            "acceleration stays under 20 m/s²": accelerations.max() < 20,
+        }
         if joins:
             near = (np.abs(np.arange(1, len(camera) - 1)[:, None] - joins) <= _NEAR_A_JOIN * FPS).any(axis=1)
-            self.tally.add(f"{name}: mean acceleration at joins (m/s²)", accelerations[near].mean())
-            self.tally.add(f"{name}: mean acceleration elsewhere (m/s²)", accelerations[~near].mean())
+            found["mean acceleration at joins (m/s²)"] = accelerations[near].mean()
+            found["mean acceleration elsewhere (m/s²)"] = accelerations[~near].mean()
+        for measure, value in found.items():
+            self.tally.add(measure, value)
+            self.tally.add(f"{name}: {measure}", value)
 
     def _plan(self, asked: list[Prompt]) -> tuple[Motion, list[Beat], list[ShotLabels]]:
         beats = [Beat(text, round(self.rng.uniform(*_BEAT_SECONDS) * FPS) / FPS) for text, _ in asked]

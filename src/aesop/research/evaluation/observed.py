@@ -24,6 +24,7 @@ from aesop.shot import Shot
 SIZE_NAMES = (
     "extreme_close_up", "close_up", "medium_close_up", "medium", "medium_full", "full", "wide", "extreme_wide"
 )  # fmt: skip
+EYE_LINE_SIZES = ("close_up", "medium_close_up", "medium")
 # Lengths are in metres, for an actor of the rest stature.
 _SIZE_BORDERS = (0.3, 0.55, 0.85, 1.25, 1.8, 3.2, 9.0)
 _SIZE_BOUNDS = dict(zip(SIZE_NAMES, pairwise((0, *_SIZE_BORDERS, np.inf)), strict=True))
@@ -43,6 +44,10 @@ def track_of(shot: Shot) -> ActorTrack:
 def judge_prompt(camera: Camera, track: ActorTrack, aspect: float, labels: ShotLabels) -> dict[str, bool]:
     """`judge`, with the sizes that a prompt means: the eight, at the eyes. The label "wide" covers the last two."""
     return judge(camera, track, aspect, labels, _LABELLED_SIZES, _beyond_head(track.positions, _EYES))
+
+
+def size_name(frame_height: float) -> str:
+    return SIZE_NAMES[np.searchsorted(_SIZE_BORDERS, frame_height)]
 
 
 def _beyond_head(joints: Array, metres: float) -> Array:
@@ -101,7 +106,7 @@ class Observed:
         return float(np.median(m.frame_heights_at(self.camera, self.eyes(actor))) / self.scales[actor])
 
     def size(self, actor: int = 0) -> str:
-        return SIZE_NAMES[np.searchsorted(_SIZE_BORDERS, self.frame_height(actor))]
+        return size_name(self.frame_height(actor))
 
     @cached_property
     def focal_lengths(self) -> Array:
@@ -148,7 +153,7 @@ class Observed:
                 return True
         if scenery := self.shot.set:
             crosses = np.isfinite(scenery.first_hit(lens[:-1], lens[1:]))
-            crosses[[cut - 1 for cut in self.shot.cuts]] = False
+            crosses &= ~np.isin(self.frames.start + np.arange(1, len(lens)), self.shot.cuts)
             if crosses.any() or scenery.nearest(lens)[0].min() < _CLEARANCE:
                 return True
         return bool(lens[:, 1].min() < self.shot.actor.floor)

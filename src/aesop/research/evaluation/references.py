@@ -22,7 +22,6 @@ _SAME_ACTION = 0.5  # the overlap, over the union, from which an action's captio
 class Reference:
     setup: ShotSetup
     shot: Shot
-    filmed: bool  # by a real camera or a user's, not by the synthetic operator
     stored_tags: Array | None
     action: str  # a caption of what the actor does; empty if there is none
 
@@ -54,7 +53,7 @@ def draw_references(data: Dataset, split: str, count: int | None) -> list[Refere
         actor = Motion(data.track(setup.window).positions, FPS)
         action = _caption_of(setup.window, actions[setup.window.motion])
         shot = Shot(data.camera(index), actor, setup.aspect)
-        references.append(Reference(setup, shot, data.is_filmed(index), data.stored_tags(index), action))
+        references.append(Reference(setup, shot, data.stored_tags(index), action))
     return references
 
 

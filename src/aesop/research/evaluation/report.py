@@ -21,9 +21,13 @@ from aesop.storage.versions import Document, StoredFormat
 
 
 def _to_version_2(report: Document) -> Document:
-    """Version 1 had a finish where there is now the solver."""
+    """Version 1 had a finish where there is now the solver, and aligned the actors for the joint rotation error."""
     renamed = {key.replace("finished", SOLVED): value for key, value in report.items()}
-    return renamed | {"note": f"{report['note']} Here, Solved stands for the finish of release 0.2."}
+    for maker in renamed.values():
+        if isinstance(maker, dict) and "rotation error (°)" in (joint := maker.get("joint-task", {})):
+            joint["rotation error, actors aligned (°)"] = joint.pop("rotation error (°)")
+    changes = "Here, Solved stands for the finish of release 0.2, and r-FPD clamps screen positions at ±4, not ±2."
+    return renamed | {"note": f"{report['note']} {changes}"}
 
 
 FORMAT = StoredFormat("aesop-report", [_to_version_2])
@@ -31,7 +35,7 @@ NOT_COMPARABLE = (
     "FDC, the CLaTr score, PRDC, FD-TMR and the TMR score come from small evaluators trained on this data set's train "
     "split, not from the published CLaTr and TMR. They do not compare with the paper's figures."
 )
-_LONGEST = ("directing", "joint-task")
+_LONGEST = ("coverage", "real-shots", "directing", "joint-task")
 
 Job = tuple[str, int]  # a section and a seed
 

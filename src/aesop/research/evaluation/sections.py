@@ -9,18 +9,18 @@ import torch
 
 from aesop.errors import AesopError
 from aesop.generation.architecture import SHIPPED
+from aesop.generation.networks import Networks
 from aesop.geometry.arrays import Array
-from aesop.geometry.body.motion import FPS
 from aesop.model import Model
 from aesop.research.corpus.dataset import Dataset, read_described
-from aesop.research.corpus.shakes import Shakes
 from aesop.research.evaluation import ablations, baselines, tasks, wish_cases
 from aesop.research.evaluation.actors import measure_real_slides, score_joint
 from aesop.research.evaluation.cases import Motions, NoCasesError
 from aesop.research.evaluation.control import score_direction, score_intensity, score_sweep
+from aesop.research.evaluation.coverage import score_coverage
 from aesop.research.evaluation.directing import score_directing
 from aesop.research.evaluation.evaluators import Embedder, Evaluators
-from aesop.research.evaluation.excerpts import Excerpts, read_pairs
+from aesop.research.evaluation.excerpts import LIVELY, Excerpts, read_pairs
 from aesop.research.evaluation.makers import RAW, SOLVED, Baseline, Makers
 from aesop.research.evaluation.obedience import score_described, score_prompts, score_variety
 from aesop.research.evaluation.reconstruction import score_reconstruction, wholly_decoded, with_decoded_camera
@@ -34,7 +34,7 @@ from aesop.research.training.examples import ShotEncoder
 
 GROUND_TRUTH, AUTOENCODED = "ground truth", "autoencoded"
 _WITH_BASELINES = ("given-task", "prompts", "described", "variety", "direction", "intensity")
-_WITH_ABLATIONS = ("given-task", "prompts", "variety", "framing")
+_WITH_ABLATIONS = ("prompts", "variety", "framing")
 _FEWEST_SHOTS = 64  # by default a small split gets one shot for each motion, but enough for a Fréchet distance
 _SWEPT_SHARE, _FEWEST_SWEPT = 0.06, 4  # of a sample of shots; each is made eleven times
 
@@ -48,8 +48,11 @@ class Evaluation:
         self._real_shots = list(descriptions(settings.real_shots, "test")) if settings.real_shots else []
         device = "cuda" if torch.cuda.is_available() else "cpu"
         self.networks = TorchNetworks(settings.model or SHIPPED, device, settings.phase)
-        self.networks.known_text = self.data.stored_text_for(self.networks.config.text_encoder)
-        self.model = Model(self.networks)
+        exported = Networks(self.networks.folder)  # as a user runs it
+        exported.known_text = self.networks.known_text = self.data.stored_text_for(exported.config.text_encoder)
+        self.model = Model(
+            exported if exported.is_exported and device == "cpu" and not settings.phase else self.networks
+        )
 
     def evaluators_for(self, section: str) -> tuple[str, ...]:
         """The kinds of evaluator that must be trained before a section is measured."""
@@ -77,6 +80,7 @@ class Evaluation:
             "two-actors": lambda: self._score_pairs(makers, rng),
             "sets": lambda: self._score_sets(makers, rng),
             "real-shots": lambda: self._score_real_shots(makers, rng),
+            "coverage": lambda: self._score_coverage(makers.tallies[SOLVED], rng),
         }
         try:
             makers.baselines = self._baselines(section, seed)
@@ -113,16 +117,15 @@ class Evaluation:
             filmed.append((makers.tallies[GROUND_TRUTH], [each.shot for each in references]))
             filmed.append((makers.tallies[AUTOENCODED], [wholly_decoded(self._encoder, each) for each in references]))
         for tally, shots in filmed:
-            tasks.score_cameras(tally, shots, references, self._camera_embedder, self.networks.codec.in_world)
+            tasks.score_cameras(tally, shots, references, self._camera_embedder)
+            tasks.score_aligned_rotations(tally, shots, references)
             tasks.score_humans(tally, [shot.actor for shot in shots], references, self._motion_embedder)
 
     def _score_directing(self, tally: Tally) -> None:
-        config = self.networks.config
-        if config.codec != "rig":
-            raise NoCasesError("it is for models with the rig codec")
+        self._require_rig_codec()
         score_directing(tally, self.model, self._motions, self.settings.repeats)
 
-    def _score_wishes(self, makers: Makers, cases: Iterable[WishCase], scorer: wish_cases.Scorer) -> None:
+    def _score_wishes(self, makers: Makers, cases: Iterable[WishCase], scorer: wish_cases.Scorer | None = None) -> None:
         wish_cases.score_wishes(makers.tallies[SOLVED], list(cases), lambda case: case.film(self.model), scorer)
 
     def _score_exact(self, makers: Makers, rng: random.Random, seed: int) -> None:
@@ -134,6 +137,8 @@ class Evaluation:
     def _score_framing(self, makers: Makers, rng: random.Random) -> None:
         cases = self._motions.some(list(wish_cases.framing_cases(self._excerpts, rng)), rng)
         self._score_wishes(makers, cases, wish_cases.score_framing)
+        for kind in filter(self._excerpts.lacks, LIVELY):
+            makers.tallies[SOLVED].left_out[kind] = f"the {self.split} split has none"
         others = {RAW: partial(WishCase.film, model=self.model, raw=True)}
         others |= {name: partial(WishCase.film_by, baseline=each) for name, each in makers.baselines.items()}
         for name, film in others.items():
@@ -147,7 +152,15 @@ class Evaluation:
         self._score_wishes(makers, cases, wish_cases.score_set)
 
     def _score_real_shots(self, makers: Makers, rng: random.Random) -> None:
-        self._score_wishes(makers, wish_cases.real_cases(self._real_shots, self._excerpts, rng), wish_cases.score_real)
+        self._score_wishes(makers, wish_cases.real_cases(self._real_shots, self._excerpts, rng))
+
+    def _score_coverage(self, tally: Tally, rng: random.Random) -> None:
+        self._require_rig_codec()
+        score_coverage(tally, self.model, self._excerpts.scenes(rng) + self._pairs, rng)
+
+    def _require_rig_codec(self) -> None:
+        if self.networks.config.codec != "rig":
+            raise NoCasesError("it is for models with the rig codec")
 
     def _has_baselines(self, section: str) -> bool:
         return self.settings.baselines and section in _WITH_BASELINES
@@ -159,8 +172,6 @@ class Evaluation:
             chosen[ablations.NO_LATENT] = partial(ablations.without_latent, self.model)
         if not self._has_baselines(section):
             return chosen
-        if section == "given-task" and not any(each.filmed for each in self.references):
-            chosen[baselines.RETAKE] = partial(baselines.retake, shakes=Shakes(None, FPS))
         if section != "given-task" or seed == 0:  # these ignore the seed, and that task's cases are always the same
             chosen[baselines.FOLLOW_RIG] = baselines.follow_rig
             if self._nearest:

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Literal
 
 SECTIONS = (
+    *("exact", "real-shots", "framing", "two-actors", "sets"),  # whether each wish of a prompt is granted
+    *("coverage", "directing"),
+    *("prompts", "described", "variety", "direction", "intensity", "joint"),  # on the motions, with plain prompts
     *("reconstruction", "given-task", "joint-task", "sweep"),  # on the data set's own shots and captions
-    *("prompts", "described", "variety", "direction", "intensity", "joint"),  # on its motions, with test prompts
-    "directing",
-    *("exact", "framing", "two-actors", "sets", "real-shots"),  # whether each wish of a prompt is granted
 )
-MEASURED_ONCE = ("reconstruction", "directing", "real-shots")  # the first has no seed, and the others are long
+MEASURED_ONCE = ("reconstruction", "directing", "real-shots", "coverage")  # the first has no seed; the rest are long
 USUAL_SHOTS = 400
 SWEEP = tuple(tenths / 10 for tenths in range(5, 16))  # intensities
 

@@ -4,20 +4,11 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
-from aesop.research.evaluation.tables import TABLES, Figures, actions_table, directing_table
+from aesop.research.evaluation.figures import Figures
+from aesop.research.evaluation.tables import TABLES
 
-_LABELS = {
-    "ground truth": "Ground truth",
-    "autoencoded": "Reconstruction",
-    "solved": "Solved",
-    "raw": "Raw",
-    "rules and solver": "Rules and solver",
-    "raw, zeroed human latent": "Raw, no human latent",
-    "follow rig": "Follow rig",
-    "nearest shot": "Nearest shot",
-    "nearest shot, solved": "Nearest, solved",
-    "retake": "Operator's retake",
-}
+_LEADING = {"ground truth": "Ground truth", "autoencoded": "Reconstruction", "solved": "Solved", "raw": "Raw"}
+_NOT_MAKERS = ("left_out", "misses", "reconstruction")
 # From Table 1 of Lin et al., on PulpMotion's test split: the measures that need no trained evaluator.
 _PUBLISHED_MEASURES = ("caption F1", "r-FPD", "out", "ADE (m)", "rotation error (°)")
 _PUBLISHED: dict[str, dict[str, tuple[float | None, ...]]] = {
@@ -42,7 +33,8 @@ _WIDTH = 120
 
 def by_maker(report: Mapping[str, Any]) -> dict[str, Figures]:
     """The figures of everyone in a report, by their label."""
-    found = {label: report.get(key, {}) for key, label in _LABELS.items()}
+    makers = (key for key, value in report.items() if isinstance(value, dict) and key not in _NOT_MAKERS)
+    found = {_LEADING.get(key, key.capitalize()): report.get(key, {}) for key in (*_LEADING, *makers)}
     found["Reconstruction"] = found["Reconstruction"] | {"reconstruction": report.get("reconstruction", {})}
     return found
 
@@ -60,8 +52,6 @@ def summarise(report: Mapping[str, Any]) -> str:
         *(f"Left out of {name}, because {why}." for name, why in report["left_out"].items()),
     ]
     texts = {table.title: table.render(everyone) for table in TABLES.values()}
-    texts["Each action; slides are over those of real clips"] = actions_table(report["solved"])
-    texts["Directing"] = directing_table(report["solved"])
     tables = [f"{title}\n\n{text}" for title, text in texts.items() if text]
     return "\n\n".join([*tables, "\n".join(textwrap.fill(note, _WIDTH) for note in notes)])
 

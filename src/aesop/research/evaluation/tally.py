@@ -25,6 +25,12 @@ class Tally:
         self.values[name].append(float(value))
         self.cases[name] += cases
 
+    def extend(self, name: str, values: Sequence[float]) -> None:
+        """The values of several cases."""
+        if values:
+            self.values[name] += map(float, values)
+            self.cases[name] += len(values)
+
     def add_quality(self, shot: Shot, labels: ShotLabels, group: str) -> None:
         """Framing and smoothness, over the shots for which each is defined."""
         camera, positions = shot.camera, shot.actor.positions

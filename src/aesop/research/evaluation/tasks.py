@@ -39,24 +39,16 @@ def task_cases(references: Sequence[Reference], rng: random.Random) -> list[Case
 
 
 def score_cameras(
-    tally: Tally,
-    shots: Sequence[Shot],
-    references: Sequence[Reference],
-    embedder: Embedder | None,
-    in_world: bool = False,
+    tally: Tally, shots: Sequence[Shot], references: Sequence[Reference], embedder: Embedder | None
 ) -> None:
-    """The camera measures that both tasks share. Each shot has the length of its reference.
-
-    Rotations are compared `in_world` axes, as the paper does, or else with both actors turned to one first heading.
-    """
+    """The camera measures that both tasks share. Each shot has the length of its reference."""
     count, truths = len(shots), [reference.shot for reference in references]
     _score_tags(tally, shots, references)
     tally.add("r-FPD", stats.frechet_distance(_screen_points(truths), _screen_points(shots)), count)
     out = [m.out_share(shot.camera, shot.actor.positions, shot.aspect) for shot in shots]
     tally.add("out", float(np.average(out, weights=[len(shot.camera) for shot in shots])), count)
     for shot, truth in zip(shots, truths, strict=True):
-        turns = (each.camera.matrix if in_world else _turns(each) for each in (shot, truth))
-        tally.add("rotation error (°)", np.degrees(m.turn_between(*turns).mean()))
+        tally.add("rotation error (°)", np.degrees(m.turn_between(shot.camera.matrix, truth.camera.matrix).mean()))
 
     if embedder is None:
         tally.left_out["FDC, CLaTr score, PRDC"] = "the train split has no shot to train the camera evaluator on"
@@ -68,6 +60,13 @@ def score_cameras(
     _score_embeddings(
         tally, "camera", "FDC", "CLaTr score", embedder, [r.setup.caption for r in references], real, made
     )
+
+
+def score_aligned_rotations(tally: Tally, shots: Sequence[Shot], references: Sequence[Reference]) -> None:
+    """The paper compares rotations in world axes. This does so with both actors turned to one first heading."""
+    for shot, reference in zip(shots, references, strict=True):
+        turns = m.turn_between(_turns(shot), _turns(reference.shot))
+        tally.add("rotation error, actors aligned (°)", np.degrees(turns.mean()))
 
 
 def score_distances(tally: Tally, shots: Sequence[Shot], references: Sequence[Reference]) -> None:

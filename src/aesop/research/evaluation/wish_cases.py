@@ -7,20 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from aesop.directing.request import Request, ShotOptions
 from aesop.errors import AesopError
 from aesop.geometry import measures as m
 from aesop.geometry.set import Set
 from aesop.model import Model
-from aesop.research.evaluation.cases import Case, NoCasesError
+from aesop.research.evaluation.cases import Case, NoCasesError, prompts
 from aesop.research.evaluation.excerpts import LIVELY, Excerpt, Excerpts
 from aesop.research.evaluation.makers import Baseline
-from aesop.research.evaluation.observed import Observed
+from aesop.research.evaluation.observed import EYE_LINE_SIZES, Observed
 from aesop.research.evaluation.rooms import SETS, build_set
 from aesop.research.evaluation.tally import Tally
-from aesop.research.evaluation.wishes import TRAVEL_VIEWS, Verdict, verdicts, within
+from aesop.research.evaluation.wishes import MOVES, TRAVEL_VIEWS, Verdict, verdicts, within
 from aesop.research.reading.described import Description
 from aesop.shot import Shot
 
@@ -28,7 +26,8 @@ WISHES: dict[str, Any] = tomllib.loads(Path(__file__).with_name("wishes.toml").r
 _NAMES = ("Mara", "Theo")  # by which the prompts call two actors
 _ASPECTS = (16 / 9, 16 / 9, 16 / 9, 2.39, 9 / 16)
 _INTENSITIES = (1.0, 1.0, 1.0, 0.5, 1.5)
-_EYE_LINE_SIZES = ("close_up", "medium_close_up", "medium")
+_AT_INTENSITY_0 = 5  # prompts
+_LONGEST_PAIR = 10  # seconds
 _MOST_JERK = 8  # m/s³
 
 
@@ -64,8 +63,8 @@ class WishCase:
 
 def exact_cases(excerpts: Excerpts, rng: random.Random) -> Iterator[WishCase]:
     for group, kinds in WISHES["exact"].items():
-        for kind, prompts in kinds.items():
-            for prompt, wishes in prompts.items():
+        for kind, written in kinds.items():
+            for prompt, wishes in written.items():
                 if excerpt := excerpts.draw(kind, rng):
                     dialled = rng.choice(_INTENSITIES) if (group, kind) == ("amounts", "any") else 1.0
                     yield WishCase(group, prompt, wishes, excerpt, rng.getrandbits(16), intensity=dialled)
@@ -73,20 +72,23 @@ def exact_cases(excerpts: Excerpts, rng: random.Random) -> Iterator[WishCase]:
         for prompt, wishes in rng.sample(sorted(WISHES["events"]["prompts"].items()), 4):
             if excerpt := excerpts.draw(event, rng):
                 yield WishCase("events", prompt.format(rng.choice(clauses)), wishes, excerpt, rng.getrandbits(16))
+    for prompt, _ in rng.sample(prompts("moves"), _AT_INTENSITY_0):
+        if excerpt := excerpts.draw("standing", rng):
+            yield WishCase("intensity 0", prompt, "no_move", excerpt, rng.getrandbits(16), intensity=0)
 
 
 def framing_cases(excerpts: Excerpts, rng: random.Random) -> Iterator[WishCase]:
-    for kind, prompts in WISHES["framing"].items():
-        for prompt, wishes in prompts.items():
+    for kind, written in WISHES["framing"].items():
+        for prompt, wishes in written.items():
             for each in rng.sample(LIVELY, 2) if kind == "lively" else [kind] * 2:
                 if excerpt := excerpts.draw(each, rng):
                     yield WishCase(each, prompt, wishes, excerpt, rng.getrandbits(16), rng.choice(_ASPECTS))
 
 
 def pair_cases(pairs: Sequence[Excerpt], rng: random.Random) -> Iterator[WishCase]:
-    for group, prompts in WISHES["pairs"].items() if pairs else ():
-        for (prompt, wishes), pair in zip([*prompts.items()] * 2, _in_turn(pairs, rng), strict=False):
-            yield WishCase(group, prompt, wishes, pair, rng.getrandbits(16))
+    for group, written in WISHES["pairs"].items() if pairs else ():
+        for (prompt, wishes), pair in zip([*written.items()] * 2, _in_turn(pairs, rng), strict=False):
+            yield WishCase(group, prompt, wishes, pair.first(_LONGEST_PAIR), rng.getrandbits(16))
 
 
 def set_cases(excerpts: Excerpts, rng: random.Random) -> Iterator[WishCase]:
@@ -115,14 +117,17 @@ def _in_turn(pairs: Sequence[Excerpt], rng: random.Random) -> Iterator[Excerpt]:
 Scorer = Callable[[Tally, WishCase, Observed, list[Verdict]], None]
 
 
-def score_wishes(tally: Tally, cases: Sequence[WishCase], film: Callable[[WishCase], Shot], scorer: Scorer) -> None:
-    """A prompt that is refused counts as not met, and has no other figures."""
+def score_wishes(
+    tally: Tally, cases: Sequence[WishCase], film: Callable[[WishCase], Shot], scorer: Scorer | None = None
+) -> None:
+    """A prompt that is refused is granted none of its wishes, and has no other figures."""
     if not cases:
         raise NoCasesError("the split has no motion of the kinds that its prompts need")
     for case in cases:
         try:
             shot = film(case)
         except AesopError as error:
+            found = [Verdict(wish, False, "refused") for wish in case.wishes.split()]
             missed, notes, refused = ["refused"], [str(error)], True
         else:
             found = verdicts(shot, case.wishes, case.intensity, case.excerpt.event)
@@ -131,7 +136,11 @@ def score_wishes(tally: Tally, cases: Sequence[WishCase], film: Callable[[WishCa
             missed = [f"{each.wish} ({each.found})" for each in found if not each.granted] + ["collision"] * collides
             notes, refused = list(shot.notes), False
             tally.add("collision", collides)
-            scorer(tally, case, seen, found)
+            if scorer:
+                scorer(tally, case, seen, found)
+        for each in found:
+            kind = each.wish.partition("@")[0].partition("=")[0]
+            tally.add(f"granted: {'move' if kind in MOVES or kind == 'travel' else kind}", each.granted)
         tally.add("refused", refused)
         tally.add("silently wrong", bool(missed and not notes))
         for name in ("met", f"met: {case.group}"):
@@ -163,9 +172,7 @@ def score_framing(tally: Tally, case: WishCase, seen: Observed, _found: list[Ver
         tally.add("out, static", 1 - seen.shows().mean())
         return
     shares = {"eyes in frame": seen.in_view(seen.eyes()), "out": ~seen.shows()}
-    if size:
-        shares["size"] = np.array(seen.size() == size)
-    if size in _EYE_LINE_SIZES:
+    if size in EYE_LINE_SIZES:
         shares["eye line"] = seen.on_eye_line()
     if size == "full":
         shares["whole"] = seen.whole()
@@ -178,22 +185,19 @@ def score_framing(tally: Tally, case: WishCase, seen: Observed, _found: list[Ver
 
 
 def score_pair(tally: Tally, case: WishCase, seen: Observed, _found: list[Verdict]) -> None:
+    """A point of view rides on a head, and the other prompts change their subject, so neither is counted here."""
     if case.asked("point_of_view") is None and case.group != "other":
+        over = case.asked("over")
+        for actor in "AB".replace(over, "") if over else case.asked("sees") or "AB":
+            tally.add("eyes hidden", seen.hidden("AB".index(actor)).mean())
         _add_smoothness(tally, seen)
 
 
-def score_set(tally: Tally, case: WishCase, seen: Observed, found: list[Verdict]) -> None:
+def score_set(tally: Tally, case: WishCase, seen: Observed, _found: list[Verdict]) -> None:
     for suffix in ("", f": {case.group}"):
         tally.add(f"eyes hidden{suffix}", seen.hidden().mean())
         tally.add(f"eyes in frame{suffix}", seen.in_view(seen.eyes()).mean())
-        for each in found:
-            tally.add(("size" if each.wish.startswith("size") else "move") + suffix, each.granted)
     _add_smoothness(tally, seen)
-
-
-def score_real(tally: Tally, _case: WishCase, _seen: Observed, found: list[Verdict]) -> None:
-    for each in found:
-        tally.add(each.wish.partition("=")[0] if "=" in each.wish else "moves", each.granted)
 
 
 def _add_smoothness(tally: Tally, seen: Observed) -> None:

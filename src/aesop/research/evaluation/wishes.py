@@ -12,13 +12,14 @@ from aesop.research.evaluation.observed import SIZE_NAMES, Observed
 from aesop.research.judge import PITCHES, VIEWS, is_shaky
 from aesop.shot import Shot
 
-_MOVES = {name: (axis, 2 * side - 1) for axis, pair in enumerate(m.AXES.values()) for side, name in enumerate(pair)}
+MOVES = {name: (axis, 2 * side - 1) for axis, pair in enumerate(m.AXES.values()) for side, name in enumerate(pair)}
 _AMOUNT, _LENS = 0.05, 0.01  # the shares by which these may be missed
 _TIME, _EVENT = 0.2, 0.5  # seconds, likewise
 _UNDER_WAY = 0.05  # of its peak speed, from which a move has begun
 _END = 0.2  # seconds that are the start or the end of a shot
 _MOST_FRAMES = 0.9  # the share of a shot in which a framing must hold
 _WHIP, _CRASH_SECONDS = 150, 0.5  # °/s
+_NO_TRAVEL = 0.05  # metres of path
 _DRONE = 8  # metres of height
 _FLY_BY_DISTANCE, _FLY_BY_SPEED = 3, 4  # metres, m/s
 _OWN_EYES, _ALONG_THE_GAZE = 0.3, 45  # metres, degrees
@@ -43,7 +44,7 @@ def verdicts(shot: Shot, wishes: str, intensity: float = 1.0, event: float = 0.0
     other guess settle the matter.
     """
     guessed = Observed.of(shot)
-    amounts = [wish.split("=") for wish in wishes.split() if "=" in wish and wish.partition("=")[0] in _MOVES]
+    amounts = [wish.split("=") for wish in wishes.split() if "=" in wish and wish.partition("=")[0] in MOVES]
     readings = guessed, replace(guessed, follows=not guessed.follows)
     fitting = (each for each in readings if all(_move(each, name, amount, intensity)[0] for name, amount in amounts))
     return list(_verdicts(next(fitting, guessed), wishes, intensity, event))
@@ -55,7 +56,7 @@ def _verdicts(whole: Observed, wishes: str, intensity: float, event: float) -> I
         asked, _, when = wish.partition("@")
         name, _, value = asked.partition("=")
         seen = replace(whole, frames=_frames(when, whole.shot)) if when else whole
-        if name in _MOVES:
+        if name in MOVES:
             move, (granted, found) = name, _move(seen, name, value, intensity)
         elif name in ("begins", "halfway", "ends"):
             found = _times(seen, move)[name]
@@ -75,7 +76,7 @@ def _frames(when: str, shot: Shot) -> slice:
 
 
 def _move(seen: Observed, name: str, amount: str, intensity: float) -> Finding:
-    axis, sign = _MOVES[name]
+    axis, sign = MOVES[name]
     made = sign * seen.steps[axis].sum()
     if not amount:  # in a sequence it may be undone again, so the farthest that it gets counts
         done = np.cumsum([0, *sign * seen.steps[axis]])
@@ -92,7 +93,7 @@ def _near(found: float, asked: float, share: float) -> Finding:
 
 def _times(seen: Observed, move: str) -> dict[str, float]:
     """Of the stretch about a move's peak speed."""
-    axis, sign = _MOVES[move]
+    axis, sign = MOVES[move]
     speeds = sign * seen.steps[axis]
     peak, resting = speeds.argmax(), np.flatnonzero(speeds < _UNDER_WAY * speeds.max())
     frames = {
@@ -111,9 +112,15 @@ def _in_order(seen: Observed, moves: str) -> Finding:
 def _only(seen: Observed, moves: str) -> Finding:
     """No move but these, and those that keeping the aim implies. A travelling actor may be panned with."""
     asked = np.zeros((1, len(m.AXES)), int)
-    asked[0, [_MOVES[move][0] for move in moves.split(",") if move]] = 1
+    asked[0, [MOVES[move][0] for move in moves.split(",") if move]] = 1
     unasked = m.moves_unasked(m.moves_made(seen.steps.sum(axis=1)[None]), asked)[0]
     return not unasked.any(), [name for name, made in zip(m.AXES, unasked, strict=True) if made]
+
+
+def _no_move(seen: Observed, _: str) -> Finding:
+    """The lens stays where it is, and makes no pan, tilt, roll or zoom."""
+    path, turns = m.path_length(seen.camera.position), np.abs(seen.steps.sum(axis=1))[m.PAN : m.ARC]
+    return path < _NO_TRAVEL and (turns < m.LEAST[m.PAN : m.ARC]).all(), f"{path:.3f} m, {turns.round(2)}"
 
 
 def _whip(seen: Observed, _: str) -> Finding:
@@ -220,6 +227,7 @@ def _number(actor: str) -> int:
 _CHECKS: dict[str, Callable[[Observed, str], Finding]] = {
     "order": _in_order,
     "only": _only,
+    "no_move": _no_move,
     "still": lambda seen, _: (m.is_still(seen.camera), m.path_length(seen.camera.position)),
     "lens": lambda seen, mm: _near(max(seen.focal_lengths, key=lambda f: abs(f - float(mm))), float(mm), _LENS),
     "first_lens": lambda seen, mm: _near(seen.focal_lengths[0], float(mm), _LENS),
