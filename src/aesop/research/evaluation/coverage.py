@@ -98,7 +98,8 @@ def _measure_shot(found: Measures, model: Model, edit: Shot, shot: ShotRange) ->
     seen = Observed(edit, slice(shot.start, shot.stop), follows=False)
     framing = model.read(shot.words, [actor.name for actor in edit.actors]).phases[0].framing
     subject = [edit.actor_names.index(name) for name in framing.subject] or range(len(edit.actors))
-    middle, scale = (np.mean([of(actor) for actor in subject], axis=0) for of in (seen.eyes, seen.scales.__getitem__))
+    middle = np.mean([seen.eyes(actor) for actor in subject], axis=0)
+    scale = np.mean([seen.scales[actor] for actor in subject])
     heights, seconds = m.frame_heights_at(seen.camera, middle) / scale, len(seen.camera) / edit.fps
     found["seconds"].append(seconds)
     found["too short"].append(seconds < _SHORTEST_SHOT - _ROUNDING)
