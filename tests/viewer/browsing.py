@@ -15,6 +15,7 @@ from aesop.geometry.body import skeleton as sk
 from aesop.io.exports.mannequin import actor_colours
 
 PATIENCE = 60_000  # milliseconds
+WAIT = "(milliseconds) => new Promise((done) => setTimeout(done, milliseconds))"  # after the page's own earlier timers
 FRAMES = "async (count) => { while (count--) await new Promise(requestAnimationFrame); }"
 _DROP = """([target, files]) => {
     const dataTransfer = new DataTransfer();
@@ -78,13 +79,27 @@ def assert_command_makes(page, shot):
     np.testing.assert_allclose(aesop.read_shot(words[-3]).camera.position, shot.camera.position, atol=1e-4)
 
 
+def awaited(page, expression):
+    """Its first true value. Playwright's own wait needs `eval`, which the page forbids."""
+    found = page.evaluate(
+        f"""async () => {{
+            for (const end = performance.now() + {PATIENCE}; performance.now() < end; ) {{
+                const value = {expression};
+                if (value) return value;
+                await new Promise((done) => setTimeout(done, 20));
+            }}
+        }}"""
+    )
+    assert found, f"never true: {expression}"
+    return found
+
+
 def picture(page, frame=None):
     """(H, W, 3) through the lens, once it is drawn sharp."""
     if frame is not None:
         page.fill("#scrub", str(frame))
     page.evaluate(FRAMES, 2)
-    page.wait_for_function("lens.width >= lens.clientWidth")
-    return decoded(page.evaluate("lens.toDataURL()"))
+    return decoded(awaited(page, "lens.width >= lens.clientWidth && lens.toDataURL()"))
 
 
 def decoded(address):

@@ -47,22 +47,26 @@ def server(walk, tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def browser():
+    """One window for all the tests, since opening one costs more than most of them."""
     if not (path := shutil.which("chromium")):
         pytest.skip("there is no `chromium` on the PATH")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=_QUIET)
+        chromium = playwright.chromium.launch(executable_path=path, args=_QUIET)
+        context = chromium.new_context(viewport={"width": 1280, "height": 560}, reduced_motion="reduce")
+        context.new_page()
+        yield context
 
 
 @pytest.fixture
 def tab(browser):
     """Opens an address, paused. The test fails if a script does, or if a page reaches for anywhere else."""
-    context = browser.new_context(viewport={"width": 1280, "height": 560}, reduced_motion="reduce")
+    browser.clear_cookies()  # by which the server would know this browser's earlier work
     faults, addresses = [], ["data:", "blob:", "about:"]
 
     def open_tab(address):
         addresses.append(address)
-        page = context.new_page()
+        page = browser.new_page()
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)
@@ -71,7 +75,8 @@ def tab(browser):
         return settled(page)
 
     yield open_tab
-    context.close()
+    for page in browser.pages[1:]:
+        page.close()
     assert not faults
 
 

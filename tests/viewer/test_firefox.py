@@ -1,8 +1,9 @@
 """The main path in Firefox. Playwright needs a newer one than Debian's, so Marionette drives it."""
 
-import os
 import shutil
 import socket
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -22,17 +23,34 @@ _PREFERENCES = {
 }
 
 
+_FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
+pytestmark = [
+    pytest.mark.skipif(not _FIREFOX, reason="there is no Firefox on the PATH"),
+    pytest.mark.skipif(not shutil.which("Xvfb"), reason="Firefox needs a screen for WebGL, and there is no `Xvfb`"),
+]
+
+
 @pytest.fixture
-def firefox(tmp_path, monkeypatch):
+def screen(monkeypatch):
+    words = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1300x700x24"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        try:
+            number = process.stdout.readline().strip()
+            assert number, "Xvfb did not start"
+            monkeypatch.setenv("DISPLAY", f":{number}")
+            monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+            yield
+        finally:
+            process.terminate()
+
+
+@pytest.fixture
+def firefox(screen, tmp_path, monkeypatch):
     marionette = pytest.importorskip("marionette_driver.marionette")
-    if not (path := shutil.which("firefox-esr") or shutil.which("firefox")):
-        pytest.skip("there is no Firefox on the PATH")
-    if not os.environ.get("DISPLAY"):
-        pytest.skip("without a screen Firefox has no WebGL; run this under xvfb-run")
     monkeypatch.setenv("MOZ_REMOTE_SETTINGS_DEVTOOLS", "1")  # lets the preference above turn that service off
     preferences = _PREFERENCES | {"browser.download.dir": str(tmp_path)}
     driver = marionette.Marionette(
-        bin=path, port=free_port(), prefs=preferences, gecko_log=str(tmp_path / "firefox.log")
+        bin=_FIREFOX, port=free_port(), prefs=preferences, gecko_log=str(tmp_path / "firefox.log")
     )
     try:
         driver.start_session({"strictFileInteractability": False})
@@ -67,11 +85,15 @@ def test_the_main_path(firefox, server, partner, room, tmp_path):
 
     firefox.navigate(server.address)
     shown("walk.bvh")
+    partner = Path(shutil.copy(partner, tmp_path))
     for selector, path in (("#upload-actor", partner), ("#upload-set", room)):
         find(selector).send_keys(str(path))
         shown(path.name)
+    partner.write_text(partner.read_text().replace("0", "1"))
     find("#cover").click()
-    shown("--plan")
+    until(find("#manner").is_displayed)
+    shown("partner.bvh")
+    until(lambda: "The file changed" in find("#notice").text)
     find("#undo").click()
     find("[name=prompt]").clear()
     find("[name=prompt]").send_keys("full two-shot from the front, 35mm")
@@ -79,7 +101,10 @@ def test_the_main_path(firefox, server, partner, room, tmp_path):
     find("#new-take").click()
     firefox.actions.sequence("key", "keys").send_keys(Keys.ARROW_RIGHT).perform()
     until(lambda: "frame 1 " in find("#frame").text)
-    find("#new-take").click()
+    for state in ("Pause", "Play"):
+        find("#new-take" if state == "Pause" else "#overview").click()
+        firefox.actions.sequence("key", "keys").send_keys(" ").perform()
+        until(lambda: find("#play").get_attribute("aria-label") == state)  # noqa: B023
     firefox.actions.sequence("key", "keys").key_down(Keys.CONTROL).send_keys("z").key_up(Keys.CONTROL).perform()
     firefox.refresh()
     shown("35mm' --with partner.bvh --set room.obj --seed 1 ")

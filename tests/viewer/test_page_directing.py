@@ -42,6 +42,8 @@ def test_the_main_path_from_an_upload_to_a_download_and_the_command(page, walk, 
 
 
 def test_what_was_understood_is_shown_and_an_amount_is_edited_there(page):
+    expect(page.locator("#meaning")).to_have_text("orbit left")
+    expect(page.locator("#words")).to_be_hidden()  # there is nothing to mark
     beat(page, 0, "prompt").fill("🎬 a rainy street, orbit left ninety degrees, 35mm")
     expect(page.locator("#meaning")).to_contain_text("90°")
     expect(page.locator("#words .unused")).to_have_text(["rainy", "street"])
@@ -55,6 +57,16 @@ def test_what_was_understood_is_shown_and_an_amount_is_edited_there(page):
     expect(page.locator("#focal")).to_have_text("50 mm")
 
 
+def test_events_are_on_the_timeline_and_lead_to_their_frames(page, tmp_path):
+    page.check("#use-action")
+    page.fill("#action", "a person jumps")
+    shot = shot_of(page, tmp_path)
+    events = sorted(find_events(shot.actor), key=lambda event: round(event.peak * shot.fps))
+    expect(page.locator("#events button")).to_have_text([event.kind for event in events])
+    page.locator("#events button").last.click()
+    expect(page.locator("#frame")).to_contain_text(f"frame {round(events[-1].peak * shot.fps)} ")
+
+
 def test_a_file_from_the_command_line_shows_its_guesses_and_offers_others(page):
     expect(page.locator("#guessed")).to_contain_text("Up y")
     expect(option(page, "unit")).to_have_attribute("placeholder", re.compile(r"m \(guessed\)"))
@@ -63,9 +75,12 @@ def test_a_file_from_the_command_line_shows_its_guesses_and_offers_others(page):
     expect(page.locator("#guessed")).not_to_contain_text("Up")
 
 
-def test_actors_and_a_set_are_dropped_named_and_removed(page, walk, partner, room, tmp_path, monkeypatch):
+def test_actors_and_a_set_are_dropped_named_and_removed(page, tab, walk, partner, room, tmp_path, monkeypatch):
     drop(page, partner, room)
     shown(page, "--with partner.bvh")
+    page.fill("#names", "Ann, Ben, Cy")
+    expect(page.locator("#error")).to_contain_text("Names: ")
+    expect(page.locator("#names")).to_have_attribute("aria-invalid", "true")
     page.fill("#names", "Ann, <i>Ben")
     beat(page, 0, "prompt").fill("full two-shot from the front")
     shown(page, "two-shot")
@@ -73,6 +88,12 @@ def test_actors_and_a_set_are_dropped_named_and_removed(page, walk, partner, roo
     shot = shot_of(page, tmp_path)
     assert (shot.set.name, len(shot.actors)) == ("room.obj", 2)
     assert_shows(picture(page, 45), shot, 45)
+    page.select_option("#format", ".html")
+    standalone = tab(download(page, tmp_path).as_uri())
+    size = "(size) => Object.assign(gate.style, { width: `${size[1]}px`, height: `${size[0]}px` }) && null"
+    standalone.evaluate(size, (seen := picture(page)).shape)
+    assert np.abs(picture(standalone, 45) - seen).mean() < 0.5
+    standalone.close()
     monkeypatch.chdir(shutil.copytree(walk.parent, tmp_path / "own"))
     assert_command_makes(page, shot)
 
@@ -112,6 +133,14 @@ def test_a_scene_is_covered_and_its_shots_are_retaken_reworded_and_trimmed(page,
     page.click("#undo")
     assert shot_of(page, tmp_path).cuts == covered.cuts
 
+    page.fill("#manner", "?")
+    page.click("#cover")
+    expect(page.locator("#notice")).to_contain_text("Manner: ")
+    page.fill("#manner", "handheld")
+    expect(page.locator("#notice")).to_be_hidden()
+    page.click("#cover")
+    expect(page.locator(".beat", has_text="handheld").first).to_be_visible()
+
 
 @pytest.fixture
 def edit(sets, model):
@@ -145,7 +174,5 @@ def test_the_standalone_page_plays_all_of_an_edit_offline(tab, edit, tmp_path):
         top = picture(page, frame)[:100]
         assert np.ptp(top, axis=-1).max() < 30
     expect(page.locator("#title")).to_have_text("1C · eyes")
-    events = find_events(edit.actor)
-    expect(page.locator("#events button")).to_have_count(2 * len(events))
-    page.locator("#events button").last.click()
-    expect(page.locator("#frame")).to_contain_text(f"frame {round(events[-1].peak * edit.fps)} ")
+    expect(page.locator("#events button")).to_have_count(2 * len(find_events(edit.actor)))
+    expect(page.locator(".cut")).to_have_count(2)

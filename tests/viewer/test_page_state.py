@@ -11,31 +11,45 @@ from playwright.sync_api import expect
 import aesop
 from aesop.viewer.app import MAX_UPLOAD_BYTES
 
-from .browsing import FRAMES, beat, command, download, option, picture, pin, settled, shot_of, shown
+from .browsing import FRAMES, WAIT, awaited, beat, command, drop, option, picture, pin, settled, shot_of, shown
 from .running import viewing
 
 LONGER_THAN_ERRORS_WAIT = 900  # milliseconds
+TYPE_AND_CLICK = """(field, [text, button]) => {
+    field.value = text;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    document.querySelector(button).click();
+}"""
+
+
+def share_of_floor_changed(one, other):
+    """The chequer shows any change of view. The actor and the shadow are left out, as the sun turns with the shot."""
+    floor = np.minimum(one, other).min(axis=-1) > 170
+    return (np.abs(one - other).max(axis=-1)[floor] > 3).mean()
 
 
 def test_a_pin_gives_the_previewed_picture_and_leaves_other_pins_alone(page):
-    beat(page, 0, "prompt").fill("handheld medium shot, dutch angle")
+    beat(page, 0, "prompt").fill("handheld close-up, dutch angle")
     shown(page, "dutch")
     previews = {}
     for frame, drag in ((20, 60), (70, -90)):
         page.fill("#scrub", str(frame))
-        page.click("#at-lens")
-        page.wait_for_timeout(400)  # the view glides there
+        if previews:  # the first pin is from the overview
+            page.click("#at-lens")
+            page.evaluate(WAIT, 400)  # the view glides there
+            page.evaluate(FRAMES, 2)
         page.mouse.move(200, 150)
         page.mouse.down()
         page.mouse.move(200 + drag, 160)
         page.mouse.up()
         before = picture(page)
         page.hover("#pin")
-        previews[frame] = picture(page)
-        assert np.abs(previews[frame] - before).mean() > 2
+        previews[frame] = picture(page), page.text_content("#focal")
+        assert share_of_floor_changed(previews[frame][0], before) > 0.2
         pin(page, frame)
-    for frame, preview in previews.items():
-        assert np.abs(picture(page, frame) - preview).mean() < 0.5
+    for frame, (preview, focal_length) in previews.items():
+        assert share_of_floor_changed(picture(page, frame), preview) < 0.05
+        expect(page.locator("#focal")).to_have_text(focal_length)
 
 
 def test_work_and_uploads_survive_a_reload_going_back_and_a_restart(tab, walk, tmp_path):
@@ -83,7 +97,7 @@ def test_every_kind_of_change_is_undone_and_redone(page):
     for step in steps:
         step()
         commands.append(command(page))
-    assert len(set(commands)) == len(commands)
+    assert len({line.split()[-1] for line in commands}) == len(commands)  # no two would write the same file
     page.focus("#seed")
     for earlier in commands[-2::-1]:
         page.keyboard.press("Control+z")
@@ -115,16 +129,20 @@ def test_pins_and_beats_outlast_changes_of_actor_and_say_when_they_do_not_fit(pa
     assert command(page) == made
 
 
+def test_a_beat_that_is_added_at_once_splits_the_motion_that_was_just_asked_for(page):
+    option(page, "end").evaluate(TYPE_AND_CLICK, ["1", "#add-beat"])
+    expect(beat(page, 0, "seconds")).to_have_value("0.5")
+
+
 def test_downloads_copies_and_kept_takes_are_what_the_screen_then_shows(page, tmp_path):
     page.select_option("#format", ".json")
-    option(page, "end").fill("2")
-    assert aesop.read_shot(download(page, tmp_path)).actor.seconds == pytest.approx(2, abs=0.04)
+    with page.expect_download() as offered:
+        option(page, "end").evaluate(TYPE_AND_CLICK, ["2", "#download"])
+    offered.value.save_as(path := tmp_path / "typed.json")
+    assert aesop.read_shot(path).actor.seconds == pytest.approx(2, abs=0.04)
     page.evaluate("() => { navigator.clipboard.writeText = async (text) => { window.copied = text; }; }")
-    option(page, "end").evaluate(
-        "(end) => { end.value = '1'; end.dispatchEvent(new Event('input', { bubbles: true })); copy.click(); }"
-    )
-    expect(page.locator("#copy")).to_have_text("Copied")
-    assert "--end 1 " in page.evaluate("copied")
+    option(page, "end").evaluate(TYPE_AND_CLICK, ["1", "#copy"])
+    assert "--end 1 " in awaited(page, "window.copied")
 
     beat(page, 0, "prompt").fill("")
     expect(page.locator("#error")).to_have_text("the camera prompt is empty")
@@ -134,6 +152,21 @@ def test_downloads_copies_and_kept_takes_are_what_the_screen_then_shows(page, tm
     shown(page, "--seed 2")
     expect(page.locator("#takes, #error")).to_have_text(["", ""])
     assert shot_of(page, tmp_path).seed == 2
+
+
+def test_a_download_waits_for_a_file_and_a_coverage_that_are_on_their_way(page, partner, tmp_path):
+    held = []
+    page.route("**/open?*", lambda route: held.append(route))
+    page.select_option("#format", ".json")
+    with page.expect_request("**/open?*"):
+        drop(page, partner)
+    page.click("#cover")
+    with page.expect_download() as offered:
+        page.click("#download")
+        held[0].continue_()
+    offered.value.save_as(path := tmp_path / "shot.json")
+    shot = aesop.read_shot(path)
+    assert len(shot.actors) == 2 and shot.request["prompt"] != "orbit left"
 
 
 def test_refused_files_and_values_stay_refused_and_harm_nothing(page, walk, tmp_path):
@@ -148,6 +181,7 @@ def test_refused_files_and_values_stay_refused_and_harm_nothing(page, walk, tmp_
     expect(settled(page).locator("#error")).to_have_text(re.compile("^Unit must be .*furlong"))
     expect(option(page, "unit")).to_have_attribute("aria-invalid", "true")
 
+    option(page, "unit").fill("")
     with (tmp_path / "huge.bvh").open("wb") as huge:
         huge.truncate(MAX_UPLOAD_BYTES + 1)
     page.set_input_files("#upload", huge.name)
@@ -164,7 +198,7 @@ def test_refused_files_and_values_stay_refused_and_harm_nothing(page, walk, tmp_
 
 def test_a_half_typed_number_is_no_error_until_it_is_left(page):
     page.locator("#focal-length").press("3")
-    settled(page).wait_for_timeout(LONGER_THAN_ERRORS_WAIT)
+    settled(page).evaluate(WAIT, LONGER_THAN_ERRORS_WAIT)
     assert page.text_content("#error") == ""
     page.keyboard.press("Tab")
     expect(page.locator("#error")).to_have_text(re.compile(r"Lens must be a number from \d+ to \d+, not 3$"))
@@ -197,6 +231,7 @@ def test_a_double_click_acts_once(page):
         pin(page, frame)
     for _ in range(2):
         page.click("#add-beat")
+    settled(page)
     beat(page, 0, "remove").dblclick()
     page.get_by_label("Remove the pin at frame 10").dblclick()
     assert (page.locator("#beats > *").count(), page.locator("#pins > *").count()) == (2, 1)
@@ -209,7 +244,7 @@ def test_a_double_click_acts_once(page):
 
 
 def test_a_reopened_shot_is_shown_as_saved_and_an_edit_drops_nothing(page, model, tmp_path):
-    first = model.generate("a person walks", "push in", seconds=3)
+    first = model.generate("a person walks", "push in", seconds=3, aspect=1.5)
     beats = [aesop.Beat("orbit left", 3, intensity=1.4)]
     saved = model.generate("a person walks", beats, keep=[aesop.Keep(first, 0, 1)], aspect=1.5, seed=3, actor_seed=0)
     saved = replace(saved, notes=("as it was saved",))
@@ -274,6 +309,7 @@ def test_a_drag_is_two_requests_and_one_step_and_a_still_page_draws_nothing(page
     page.click("#undo")
     assert "--intensity" not in command(page)
     expect(page.locator("#recent button")).to_have_count(2)
-    page.wait_for_timeout(1000)  # the view glides to hold the new path
+    page.evaluate(WAIT, 1000)  # the view glides to hold the new path
+    page.evaluate(FRAMES, 2)
     page.evaluate("() => { WebGL2RenderingContext.prototype.clear = () => { throw new Error('drawn again'); }; }")
     page.evaluate(FRAMES, 5)

@@ -1,6 +1,7 @@
 """What the viewer keeps on disk, and the words of its errors."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,10 +10,12 @@ from hypothesis import strategies as st
 
 import aesop
 from aesop.viewer import store as storing
+from aesop.viewer.direction import Direction
 from aesop.viewer.fields import FieldError
 from aesop.viewer.inputs import Inputs
 from aesop.viewer.start import Start
 from aesop.viewer.store import JOURNAL, Store, file_name
+from aesop.viewer.work import Work
 
 
 def uploaded(store, content):
@@ -42,6 +45,15 @@ def test_a_journal_is_versioned_and_a_damaged_one_is_passed_over(tmp_path):
         store.keep_journal("mine", "key", {"format": "aesop-work", "version": 99})
     next(tmp_path.glob("journals/*")).write_text('{"format": "aesop-wo')
     assert store.journal("mine", "key") is None
+
+
+def test_work_that_was_kept_in_the_first_version_is_found_and_filmed(tmp_path, model):
+    shutil.copytree(Path(__file__).with_name("version-1"), tmp_path / "journals")
+    inputs = Inputs(Store(tmp_path))
+    journal = inputs.store.journal("browser", Start.of(inputs).key)
+    shot = Direction.parse(Work.parse(journal["work"]), inputs).shoot(model)
+    assert [title.words for title in shot.titles] == ["orbit left", "pull back"]
+    assert shot.camera.position[30] == pytest.approx(journal["work"]["pins"][0]["position"], abs=1e-3)
 
 
 def test_a_named_file_that_changes_is_read_again_and_keeps_its_work(tmp_path, walk, partner):

@@ -22,9 +22,10 @@ from aesop.shot import Shot
 from aesop.viewer.command import Command
 from aesop.viewer.direction import Direction
 from aesop.viewer.downloads import exported, plan_file
-from aesop.viewer.fields import OPTION_FIELDS, FieldError, without_flags
+from aesop.viewer.fields import OPTION_FIELDS, FieldError, number, without_flags
 from aesop.viewer.guard import own_page_only
 from aesop.viewer.inputs import Inputs
+from aesop.viewer.retaking import retake
 from aesop.viewer.start import Start
 from aesop.viewer.store import JOURNAL, MAX_JOURNAL_BYTES, file_name, fingerprint
 from aesop.viewer.understanding import Understanding
@@ -42,8 +43,8 @@ def application(model: Model, model_folder: Path | None, inputs: Inputs, start: 
     routes = _Routes(model, model_folder, inputs, start)
     app = web.Application(middlewares=[own_page_only(host), routes.errors], client_max_size=MAX_JOURNAL_BYTES)
     app.router.add_get("/", routes.index)
-    for route in (routes.journal, routes.upload, routes.open, routes.shot, routes.cover, routes.export, routes.plan):
-        app.router.add_post(f"/{route.__name__}", route)
+    for name in ("journal", "upload", "open", "shot", "cover", "retake", "export", "plan"):
+        app.router.add_post(f"/{name}", getattr(routes, name))
     return app
 
 
@@ -124,9 +125,13 @@ class _Routes:
         direction = await asyncio.to_thread(Direction.parse, work, self._inputs)
         return web.json_response(await asyncio.to_thread(direction.cover, self._model))
 
+    async def retake(self, request: web.Request) -> web.Response:
+        work, beat = Work.parse(await _json(request)), number(request.query.get("beat", ""), "", "The beat", "seed")
+        found = await asyncio.to_thread(retake, work, beat, await self._shown_shot(work), self._shoot)
+        return web.json_response(asdict(found))
+
     async def export(self, request: web.Request) -> web.Response:
-        shot = self._shown.get(fingerprint(await _json(request)))
-        shot = shot or await asyncio.to_thread((await self._direction(request)).shoot, self._model)
+        shot = await self._shown_shot(Work.parse(await _json(request)))
         choices = {name: name in request.query for name in ("source_space", "camera_only")}
         return web.Response(body=await exported(shot, request.query.get("ending", ""), **choices))
 
@@ -149,6 +154,12 @@ class _Routes:
 
     async def _direction(self, request: web.Request) -> Direction:
         return await asyncio.to_thread(Direction.parse, Work.parse(await _json(request)), self._inputs)
+
+    async def _shown_shot(self, work: Work) -> Shot:
+        return self._shown.get(fingerprint(asdict(work))) or await asyncio.to_thread(self._shoot, work)
+
+    def _shoot(self, work: Work) -> Shot:
+        return Direction.parse(work, self._inputs).shoot(self._model)
 
     def _film(self, direction: Direction, known: list[str]) -> tuple[Shot, bytes]:
         readings = self._understanding.of(direction)

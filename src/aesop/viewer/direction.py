@@ -104,7 +104,10 @@ class Direction:
         motions = actors.actors if isinstance(actors, Cast) else actors.shoot(model, "static").actors
         given = {name: value for name, value in self.options.items() if name in ("seed", "aspect", "lens", "sensor")}
         given |= {"pace": number(work.pace, "pace", "Pace")} if work.pace.strip() else {}
-        edit = model.cover(motions, work.manner.strip() or None, set=self.set, **given)
+        if manner := work.manner.strip():
+            with about("manner", "Manner: "):
+                model.read(manner, [motion.name for motion in motions])
+        edit = model.cover(motions, manner or None, set=self.set, **given)
         # The page numbers its rows as they come and go, and its own seed is the edit's.
         return {"beats": [row | {"name": "", "seed": ""} for row in beat_rows(edit)], "keep": []}
 

@@ -47,6 +47,7 @@ _FLAG_FIELDS = {f"--{each.name.replace('_', '-')}": (f"options.{each.name}", eac
     "--aspect": ("aspect", "Aspect"),
     "--camera-only": ("", "Camera only"),
     "--space source": ("", "Source space"),
+    "--joint-map": ("", "`aesop view FILE --joint-map MAP`"),  # the page has no field for it
 }
 # The first two branches pass over the user's own words, which a message quotes.
 _FLAG = re.compile(rf"""(?<!\w)'[^']*'|"[^"]*"|(?<!\S)({"|".join(_FLAG_FIELDS)})(?![\w-])(=?)""")

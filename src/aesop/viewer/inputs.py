@@ -37,7 +37,13 @@ class Inputs:
             return None
         options = reading_options(work) | ({"joint_map": self.store.path(work.joint_map)} if work.joint_map else {})
         files, names = tuple(map(self._stamped, work.files)), tuple(split_names(work.names))
-        return self._read_cast(files, names, tuple(options.items()))
+        try:
+            return self._read_cast(files, names, tuple(options.items()))
+        except AesopError as error:
+            if not names:
+                raise
+            self._read_cast(files, (), tuple(options.items()))  # if this passes, the names are at fault
+            raise FieldError(f"Names: {error}", "names") from None
 
     def set(self, work: Work, cast: Cast | None) -> Set | None:
         if not work.set:

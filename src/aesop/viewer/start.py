@@ -1,7 +1,7 @@
 """The work that the command line asks a new page to start on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -40,8 +40,9 @@ class Start:
         )
         cast = inputs.cast(work)
         inputs.set(work, cast)
-        stamps = []
+        # Only what was given counts, so that a release with other defaults or more fields still finds the work.
+        named = [work.files, work.names, work.options, work.joint_map, work.set, work.set_in_source]
         if cast and cast.saved:
             work = replace(work, **camera_settings(cast.saved), **acting_settings(cast.saved))
-            stamps = inputs.fields(work, cast)["files"]  # a shot that was saved anew is shown as it is now
-        return cls(work, f"{JOURNAL.name}-{JOURNAL.version}-{fingerprint([asdict(work), stamps])}")
+            named += inputs.fields(work, cast)["files"]  # a shot that was saved anew is shown as it is now
+        return cls(work, f"{JOURNAL.name}-{fingerprint(named)}")

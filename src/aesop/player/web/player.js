@@ -75,10 +75,9 @@ export class Player {
     return { ...own, position, rotation: rolledLike(rotation, own.rotation) };
   }
 
-  /** The address of a small picture from the middle of any shot. */
-  thumbnail(shot, width, height) {
+  /** The address of a small picture from any shot. */
+  thumbnail(shot, frame, width, height) {
     const { lens } = this;
-    const frame = shot.last >> 1;
     lens.clear(width / lens.canvas.clientWidth);
     lens.studio(shot, shot.poses(frame), shot.lens(frame), width / height);
     const small = element("canvas", { width, height });

@@ -3,18 +3,15 @@
 import { $ } from "dom";
 import { clamp } from "geometry";
 import { fillRows, part } from "rows";
-import { addBeat, lengths, removeBeat, retakeBeat, withValue } from "work";
+import { retake } from "server";
+import { addBeat, lengths, removeBeat, withValue } from "work";
 
 export class Beats {
   #chosen = 0;
 
   constructor(session, transport) {
     Object.assign(this, { session, transport });
-    $("add-beat").onclick = ({ detail }) => {
-      session.edit(addBeat(session.work, this.#total));
-      this.#choose(session.work.beats.length - 1);
-      if (!detail) part($("beats").lastElementChild, "prompt").focus(); // after a click, Space is for playback
-    };
+    $("add-beat").onclick = ({ detail }) => session.enqueue(async () => this.#add(detail > 0));
     $("examples").onclick = ({ target }) => {
       if (target.tagName !== "BUTTON") return;
       session.edit(withValue(session.work, `beats.${this.chosen}.prompt`, target.textContent));
@@ -46,12 +43,28 @@ export class Beats {
       row.classList.toggle("unused", i >= filmed);
       part(row, "prompt").onfocus = () => this.#visit(i);
       part(row, "retake").onclick = () => {
-        session.edit(retakeBeat(session.work, i));
+        session.enqueue(() => this.#retake(i));
         this.#visit(i);
       };
       part(row, "remove").disabled = beats.length === 1;
       part(row, "remove").onclick = () => session.edit(removeBeat(session.work, i, this.#total));
     });
+  }
+
+  #add(isClicked) {
+    const { session } = this;
+    session.edit(addBeat(session.work, this.#total));
+    this.#choose(session.work.beats.length - 1);
+    if (!isClicked) part($("beats").lastElementChild, "prompt").focus(); // after a click, Space is for playback
+  }
+
+  async #retake(i) {
+    const { session } = this;
+    const { beats } = session.work;
+    const { seed, is_alone: isAlone } = await retake(session.work, i);
+    if (session.work.beats.length !== beats.length) return; // another beat may be in its place by now
+    session.edit(withValue(session.work, `beats.${i}.seed`, seed));
+    if (!isAlone) session.notify(`Other shots moved with beat ${i + 1}: no take of it left them as they were.`);
   }
 
   /** Choose a beat, and bring a playhead that is at rest to it. */

@@ -37,9 +37,9 @@ function direct(setup) {
     new Files(session, opening),
     new ReadingOptions(session, opening, setup.options),
     new Pins(session, player),
-    new Takes(session, player, opening),
+    new Takes(session, player),
     new Exports(session, setup.formats),
-    new History(session, player, setup.journal.fresh.work),
+    new History(session, player, beats, setup.journal.fresh.work),
     fields, // last, as it fills the controls that the others have made
   ]) {
     session.watch(() => view.render());

@@ -26,10 +26,9 @@ export class Exports {
     $("writing").hidden = !this.#running;
     $("plan").hidden = !shot?.plan;
     if (!shot || shot.command === $("command").textContent) return;
-    // A flag is kept in one piece, or a line could end at its hyphen.
-    const words = shot.command.split(/( --?[a-z-]+)/);
-    const flag = (word) => [" ", element("span", {}, word.trim())];
-    $("command").replaceChildren(...words.flatMap((word, i) => (i % 2 ? flag(word) : word)));
+    // Each word is kept in one piece, or a line could end at a hyphen.
+    const pieces = shot.command.split(/(\S+)/).map((text, i) => (i % 2 ? element("span", {}, text) : text));
+    $("command").replaceChildren(...pieces);
   }
 
   async #copy() {

@@ -15,7 +15,7 @@ export class Files {
     const { files, set } = work;
     const usesFiles = work.source === "files" && files.length > 0;
     const length = shot ? `${shot.seconds.toFixed(2)} s at ${+shot.fps.toFixed(2)} fps` : "";
-    setText($("file-name"), files.map(({ name }) => name).join(", ") || "Choose a file, or drop one here");
+    setText($("file-name"), files.length > 1 ? `${files.length} files` : (files[0]?.name ?? "Choose or drop a file"));
     setText($("file-about"), this.opening.isReading ? "reading…" : length);
     $("add-actor").hidden = !usesFiles;
     $("set-space").hidden = !(usesFiles && set);

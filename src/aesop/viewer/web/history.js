@@ -11,8 +11,8 @@ export class History {
   #seen = null;
   #pending = null;
 
-  constructor(session, player, fresh) {
-    Object.assign(this, { session, player, fresh });
+  constructor(session, player, beats, fresh) {
+    Object.assign(this, { session, player, beats, fresh });
     document.querySelector("header").append($("history"));
     const [undo, redo] = [() => session.step("past", "future"), () => session.step("future", "past")];
     [$("undo").onclick, $("redo").onclick] = [undo, redo];
@@ -58,7 +58,10 @@ export class History {
     const { digest, work, run, beats } = shot;
     if (journal.recent.some((entry) => entry.digest === digest)) return;
     const title = `${beats.length > 1 ? `${beats.length} beats` : beats[0].words}, seed ${work.seed}`;
-    journal.remember({ digest, work, run, title, picture: this.player.thumbnail(shot, ...THUMBNAIL) });
+    // The picture is from the beat that is being worked on, which is where one edit differs from the next.
+    const i = Math.min(this.beats.chosen, beats.length - 1);
+    const frame = (beats[i].start + (beats[i + 1]?.start ?? shot.last)) >> 1;
+    journal.remember({ digest, work, run, title, picture: this.player.thumbnail(shot, frame, ...THUMBNAIL) });
     this.session.render();
   }
 }

@@ -4,6 +4,8 @@ import { $ } from "dom";
 import { open, upload } from "server";
 
 const MB = 2 ** 20;
+const SAMPLE_BYTES = 2 ** 16;
+const LASTING = { isLasting: true };
 // For each role of a file, its button and its input.
 const CHOOSERS = {
   replace: ["choose", "upload"],
@@ -12,14 +14,14 @@ const CHOOSERS = {
 };
 const isBuffer = ({ name }) => /\.bin$/i.test(name); // belongs to a .gltf beside it
 const isIgnored = ({ name }) => /\.(mtl|png|jpe?g)$/i.test(name); // a set's materials, which are not drawn
-const hasChanged = (blob) => blob.slice(0, 1).arrayBuffer().then(() => false, () => true);
+// Chromium refuses to read a file that has changed, which gives null. Firefox reads what is there now.
+const sample = (blob) => new Blob([blob.slice(0, SAMPLE_BYTES), blob.slice(-SAMPLE_BYTES)]).text().catch(() => null);
 const changed = (name, outcome) => `The file changed on disk: ${name}. ${outcome}`;
 
 export class Opening {
   isReading = false;
   refused = null; // files that a reading option may yet open: {files, role, wanted}
-  #blobs = new Map(); // by id, the uploads that have not been seen to change
-  #queue = Promise.resolve();
+  #blobs = new Map(); // by id, each upload that has not been seen to change, and a sample of it
   #shot = null;
 
   constructor(session, { endings, max_upload_bytes: limit }) {
@@ -57,10 +59,9 @@ export class Opening {
     if (shot === before) return;
     this.#shot = shot;
     for (const { id, name, stamp } of shot.files) {
-      const blob = this.#blobs.get(id);
       const isReread = before?.files.some((file) => file.id === id && file.stamp !== stamp);
-      if (isReread) queueMicrotask(() => session.notify(changed(name, "It was read again.")));
-      if (blob) this.#check(id, blob);
+      if (isReread) queueMicrotask(() => session.notify(changed(name, "It was read again."), LASTING));
+      if (this.#blobs.has(id)) this.#check(id, ...this.#blobs.get(id));
     }
   }
 
@@ -75,9 +76,10 @@ export class Opening {
     this.session.notify("");
   }
 
-  async #check(id, blob) {
-    if (!(await hasChanged(blob)) || !this.#blobs.delete(id)) return;
-    this.session.notify(changed(blob.name, "The shot is still of the copy that you opened; choose the file again."));
+  async #check(id, blob, sent) {
+    if ((await sample(blob)) === sent || !this.#blobs.delete(id)) return;
+    const outcome = "The shot is still of the copy that you opened; choose the file again.";
+    this.session.notify(changed(blob.name, outcome), LASTING);
   }
 
   #take(blobs, role) {
@@ -91,16 +93,12 @@ export class Opening {
     });
   }
 
-  /** Files are opened in the order in which they came. */
   #enqueue(task) {
-    const { session } = this;
-    this.#queue = this.#queue.then(async () => {
+    this.session.enqueue(() => {
       this.isReading = true;
-      session.notify("");
-      await task().catch((error) => session.notify(error.message));
-      this.isReading = false;
-      session.render();
-    });
+      this.session.render();
+      return task().finally(() => (this.isReading = false));
+    }, LASTING);
   }
 
   async #upload(blob, buffers) {
@@ -109,10 +107,12 @@ export class Opening {
       const advice = "name a larger file to `aesop view`";
       throw new Error(`${blob.name}: an upload may be ${this.limit / MB} MB at most; ${advice}`);
     }
+    const sent = await sample(blob);
     const file = await upload(blobs).catch(async (error) => {
-      throw (await hasChanged(blob)) ? new Error(`${blob.name} is a folder, or changed while it was read.`) : error;
+      const isUnread = (await sample(blob)) === null;
+      throw isUnread ? new Error(`${blob.name} is a folder, or changed while it was read.`) : error;
     });
-    this.#blobs.set(file.id, blob);
+    this.#blobs.set(file.id, [blob, sent]);
     return file;
   }
 

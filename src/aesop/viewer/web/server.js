@@ -22,6 +22,9 @@ export async function film(work, known) {
 /** The changes to the work that cover its scene. */
 export const cover = async (work) => (await ask("cover", work)).json();
 
+/** A `seed` for another take of one beat, and whether it `is_alone` in changing. */
+export const retake = async (work, beat) => (await ask("retake", work, { beat })).json();
+
 /** Store the first file, with the others beside it. Gives the entry by which a work refers to it. */
 export async function upload(blobs) {
   const form = new FormData();

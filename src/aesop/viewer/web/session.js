@@ -9,7 +9,10 @@ const RETRY_PAUSE = 1500; // milliseconds between calls to a server that is away
 export class Session {
   shot = null; // the last that could be made; `shot.work` asked for it
   error = null; // why the present work has no shot
-  notice = ""; // a failure that is not the work's, which stays until it is dismissed
+  notice = ""; // word of something else than the work, such as a failed download
+  #isLasting = false; // whether the notice outlasts the next edit
+  #tasks = Promise.resolve();
+  #taskCount = 0;
   #views = [];
   #answered = null; // the work that `shot` or `error` is the answer to
   #filming = null;
@@ -31,6 +34,10 @@ export class Session {
   }
 
   get isBusy() {
+    return this.#taskCount > 0 || this.#isBehind;
+  }
+
+  get #isBehind() {
     return this.#answered !== this.work;
   }
 
@@ -48,39 +55,59 @@ export class Session {
     const work = { ...this.work, ...changes };
     if (isSame(work, this.work)) return;
     this.journal.record(work, run);
-    this.#run = run;
-    clearTimeout(this.#waiting);
-    if (pause) this.#waiting = setTimeout(() => this.settle(), pause);
-    else this.settle();
+    this.#changed(run, pause);
+  }
+
+  /** Run a `task` whose edit needs the server or the latest shot, after those before it. Its failure is the notice. */
+  enqueue(task, { isLasting = false } = {}) {
+    this.#taskCount++;
+    if (isLasting || !this.#isLasting) this.notice = "";
     this.render();
+    this.#tasks = this.#tasks.then(async () => {
+      await this.#catchUp();
+      await task().catch((error) => this.notify(error.message, { isLasting }));
+      this.#taskCount--;
+      this.render();
+    });
   }
 
   step(from, to) {
     this.journal.step(from, to);
-    this.#run = null;
-    this.settle();
+    this.#changed(null, 0);
+  }
+
+  notify(message, { isLasting = false } = {}) {
+    [this.notice, this.#isLasting] = [message, isLasting];
     this.render();
   }
 
-  notify(message) {
-    this.notice = message;
-    this.render();
-  }
-
-  /** Resolves when the screen shows the answer to the present work. Whatever reads the shot waits for this. */
+  /** Resolves when the screen shows the answer to all that was asked. Whatever reads the shot waits for this. */
   async settle() {
-    if (this.isBusy) await (this.#filming ??= this.#film());
+    while (this.isBusy) await Promise.all([this.#tasks, this.#catchUp()]);
+  }
+
+  #changed(run, pause) {
+    this.#run = run;
+    if (!this.#isLasting) this.notice = "";
+    clearTimeout(this.#waiting);
+    if (pause) this.#waiting = setTimeout(() => this.#catchUp(), pause);
+    else this.#catchUp();
+    this.render();
+  }
+
+  #catchUp() {
+    return this.#isBehind && (this.#filming ??= this.#film());
   }
 
   /** One request runs at a time, and the next is for the work as it is by then: steps between are dropped. */
   async #film() {
-    while (this.isBusy) {
+    while (this.#isBehind) {
       const [work, run] = [this.work, this.#run];
       const error = await this.#show(work, run);
       if (error && !this.shot && this.journal.filmed) await this.#show(this.journal.filmed, null);
       if (!error || work === this.work) this.error = error;
       this.#answered = work;
-      if (!this.isBusy) this.#filming = null;
+      if (!this.#isBehind) this.#filming = null;
       this.render();
     }
     if (this.error?.isAway) this.#waiting = setTimeout(() => this.#retry(), RETRY_PAUSE);
@@ -99,6 +126,6 @@ export class Session {
 
   #retry() {
     this.#answered = null;
-    this.settle();
+    this.#catchUp();
   }
 }

@@ -9,32 +9,33 @@ const COMPARED = 4;
 
 export class Takes {
   #compared = null; // the takes, the work at the time, and how many takes lie before the first
-  #task = ""; // the button whose request is under way
+  #isComparing = false; // the takes are being filmed
 
-  constructor(session, player, opening) {
-    Object.assign(this, { session, player, opening });
+  constructor(session, player) {
+    Object.assign(this, { session, player });
     $("new-actor").onclick = () => session.edit(newActor(session.work));
     $("new-take").onclick = () => session.edit(newTake(session.work));
-    $("compare").onclick = () => this.#run("compare", () => this.#compare());
-    $("cover").onclick = () => this.#run("cover", () => this.#cover());
+    $("compare").onclick = () => this.#compare();
+    $("cover").onclick = () => session.enqueue(() => this.#cover());
     addEventListener("keydown", ({ key }) => key === "Escape" && this.#show(null));
   }
 
   render() {
     const { session } = this;
     if (this.#compared && this.#compared.work !== session.work) this.#show(null);
-    for (const id of ["compare", "cover"]) $(id).disabled = this.#task === id || !session.shot;
-    const isWorking = this.#task || this.opening.isReading || (session.isBusy && !session.error?.isAway);
+    $("compare").disabled = this.#isComparing || !session.shot;
+    $("cover").disabled = !session.shot;
+    const isWorking = this.#isComparing || (session.isBusy && !session.error?.isAway);
     setText($("busy"), isWorking ? "working…" : "");
     $("cover-fields").hidden = !session.work.covered;
   }
 
-  async #run(name, task) {
+  async #compare() {
     const { session } = this;
-    this.#task = name;
+    this.#isComparing = true;
     session.notify("");
-    await task().catch((error) => session.notify(error.message));
-    this.#task = "";
+    await this.#filmFour().catch((error) => session.notify(error.message));
+    this.#isComparing = false;
     session.render();
   }
 
@@ -46,7 +47,7 @@ export class Takes {
   }
 
   /** The take on the screen and the next three; asked again, the four after those. */
-  async #compare() {
+  async #filmFour() {
     const { session } = this;
     await session.settle();
     const { shot, work } = session;

@@ -1,4 +1,5 @@
-// What was understood of the chosen beat's prompt: its words, marked as used or not, with each amount in a field.
+// What was understood of the chosen beat's prompt. Its words are repeated if there is one to mark as not used, or an
+// amount to put in a field.
 
 import { $, element } from "dom";
 import { number, withValue } from "work";
@@ -24,6 +25,7 @@ export class Understood {
     const isEditing = $("words").contains(document.activeElement) && this.#texts.join("") === prompt;
     if (isEditing || (reading === this.#reading && this.#texts.join("") === prompt)) return;
     this.#reading = reading;
+    $("words").hidden = !reading?.pieces.some(({ kind, amount }) => amount || kind in TITLES);
     this.#texts = (reading?.pieces ?? []).map(({ text }) => text);
     $("words").replaceChildren(...(reading?.pieces ?? []).map((piece, i) => this.#piece(piece, i, chosen)));
   }

@@ -27,8 +27,6 @@ export const newTake = (work, steps = 1) => ({
   beats: work.beats.map((beat) => ({ ...beat, seed: beat.seed && later(beat.seed, steps) })),
 });
 
-export const retakeBeat = (work, i) => withValue(work, `beats.${i}.seed`, later(work.beats[i].seed || work.seed, 1));
-
 /** The seconds of each beat of a motion that lasts `total`. The last has what is left, which may be negative. */
 export function lengths({ beats }, total) {
   const given = beats.slice(0, -1).map((beat) => number(beat.seconds) || 0);
