@@ -7,9 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from aesop.research.markdown import MISSED, rewrite
+from aesop.research.markdown import rewrite
 from benchmarks.benchmark import Benchmark
-from benchmarks.tables import table
+from benchmarks.tables import has_a_miss, table
 
 # Each part's module, whose `measure` takes the benchmark and yields a table's header and then its rows.
 PARTS = (
@@ -35,7 +35,7 @@ def main(words: list[str] | None = None) -> int:
             began = time.perf_counter()
             text = table(import_module(f"benchmarks.{part}").measure(benchmark))
             print(f"## {part}, in {time.perf_counter() - began:.0f} s\n\n{text}\n", flush=True)
-            is_missed |= MISSED in text
+            is_missed |= has_a_miss(text)
             if args.write:
                 rewrite(PAGE, part, text)
     return int(is_missed)

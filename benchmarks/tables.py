@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from aesop.research.markdown import markdown
+from aesop.research.markdown import MISSED, markdown
 
 Row = Sequence[str | float]  # a number is a time in seconds
 
@@ -11,6 +11,10 @@ def duration(seconds: float) -> str:
     if seconds < 0.9995:
         return f"{1000 * seconds:.{1 if seconds < 0.01 else 0}f} ms"
     return f"{seconds:.{2 if seconds < 10 else 1}f} s"
+
+
+def has_a_miss(text: str) -> bool:
+    return MISSED in text
 
 
 def table(rows: Iterable[Row]) -> str:
