@@ -129,7 +129,8 @@ def _pin(text: str) -> Pin:
         frame, place, *rest = text.split(":", 3)
         number, pose = int(frame), [[float(word) for word in part.split(",")] for part in (place, *rest)]
         lens = pose.pop()[0] if len(pose) > 1 and len(pose[-1]) == 1 else None
-        position, rotation = pose if len(pose) > 1 else (*pose, None)
+        position, *turn = pose
+        (rotation,) = turn if turn else (None,)
     except ValueError:
         raise AesopError(f"--pin must look like 48:1.5,1.6,3 or 48:1.5,1.6,3:0,0,0,1:35, not {text!r}") from None
     return Pin(number, position, rotation, lens)
