@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from aesop.research.markdown import MISSED
 from benchmarks.benchmark import Benchmark
-from benchmarks.tables import MISSED, Row
+from benchmarks.tables import Row
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page

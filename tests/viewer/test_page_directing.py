@@ -114,12 +114,13 @@ def test_a_scene_is_covered_and_its_shots_are_retaken_reworded_and_trimmed(page,
     first, second, *_ = *covered.cuts, len(covered.actor)
     expect(page.locator(".beat")).to_have_count(len(covered.cuts) + 1)
 
+    beat(page, 1, "prompt").fill("handheld close-up")
+    expect(page.locator(".beat").nth(1)).to_have_text("handheld close-up")
+    reworded = shot_of(page, tmp_path)
     beat(page, 1, "retake").click()
-    moved = np.abs(shot_of(page, tmp_path).camera.position - covered.camera.position).max(axis=1) > 1e-4
+    moved = np.abs(shot_of(page, tmp_path).camera.position - reworded.camera.position).max(axis=1) > 1e-3
     assert moved[first:second].any() and not moved[:first].any() and not moved[second:].any()
 
-    beat(page, 1, "prompt").fill("close-up")
-    expect(page.locator(".beat").nth(1)).to_have_text("close-up")
     box = page.locator("#borders").bounding_box()
     page.locator("#borders i").first.hover()
     page.mouse.down()
@@ -139,7 +140,7 @@ def test_a_scene_is_covered_and_its_shots_are_retaken_reworded_and_trimmed(page,
     page.fill("#manner", "handheld")
     expect(page.locator("#notice")).to_be_hidden()
     page.click("#cover")
-    expect(page.locator(".beat", has_text="handheld").first).to_be_visible()
+    expect(page.locator(".beat").first).to_contain_text("handheld")
 
 
 @pytest.fixture

@@ -209,7 +209,7 @@ def test_a_half_typed_number_is_no_error_until_it_is_left(page):
 
 
 def test_space_and_arrows_are_for_playback_after_any_click(page):
-    controls = ["#new-take", "#add-beat", "#examples button >> nth=0", "#finish", "#copy", "#overview", "#use-file"]
+    controls = ["#new-take", "#add-beat", "#examples button >> nth=0", "#finish", "#compare", "#overview", "#use-file"]
     for control in controls:
         page.fill("#scrub", "0")
         page.click(control)
