@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from aesop.errors import AesopError
-from aesop.generation.action_plan import least_seconds, plan_steps, usual_seconds
+from aesop.generation.action_plan import Step, least_seconds, plan_steps, usual_seconds
 from aesop.generation.action_reading import read_actions
 from aesop.generation.conditions import guided, human_conditions, timeline_conditions, timeline_cues
 from aesop.generation.human_features import LONGEST_CLIP
@@ -15,11 +15,13 @@ from aesop.generation.networks import Networks
 from aesop.generation.noise import ACTOR, seeded_noise
 from aesop.generation.sampler import BATCH, sample
 from aesop.geometry.arrays import Array, pad_rows
+from aesop.geometry.body.events import find_events
 from aesop.geometry.body.grounding import ground
 from aesop.geometry.body.motion import FPS, Motion
 
 _WINDOW = 8 * FPS  # frames of a longer action that the flow sees at once
 _OVERLAP = 0.4  # the least share of a window that the next one covers too
+_RETRIES = 4  # of a step whose event is not found
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,14 @@ class Performance(Motion):
     """A generated actor, with the latents that they were decoded from, for the camera flow to read."""
 
     latents: Array = field(kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class _Role:
+    frames: int
+    noise: Array
+    script: Array  # what the flow is told: cues for each token or, with no repertoire, the features of the prompt
+    steps: list[Step]
 
 
 def perform(
@@ -38,17 +48,15 @@ def perform(
     strict: bool = True,
 ) -> list[Performance]:
     """What an actor cannot do, or not in the time, is refused. Without `strict`, they come as near as they can."""
-    frames = [round(each * FPS) for each in seconds]
-    scripts = [_script(networks, action, count, strict) for action, count in zip(actions, frames, strict=True)]
-    width = networks.config.human_autoencoder.latent
-    noise = [seeded_noise(seed, ACTOR, _tokens(networks, n), width) for seed, n in zip(seeds, frames, strict=True)]
-    latents = {i: _long(networks, scripts[i], noise[i]) for i, count in enumerate(frames) if count > LONGEST_CLIP}
-    short = sorted(set(range(len(frames))) - latents.keys(), key=frames.__getitem__)
-    for first in range(0, len(short), BATCH):
-        batch = short[first : first + BATCH]
-        sampled = _sample(networks, [scripts[i] for i in batch], [noise[i] for i in batch])
-        latents |= {i: row[: len(noise[i])] for i, row in zip(batch, sampled, strict=True)}
-    return [_decode(networks, latents[i], count, fps) for i, count in enumerate(frames)]
+    roles = [_role(networks, *each, strict) for each in zip(actions, seconds, seeds, strict=True)]
+    actors = _acted(networks, roles, fps)
+    missed = [_missed(networks, role, actor) for role, actor in zip(roles, actors, strict=True)]
+    for retry in range(_RETRIES):
+        again = {i: _redrawn(roles[i], tokens, [seeds[i], retry]) for i, tokens in enumerate(missed) if tokens}
+        for (i, role), actor in zip(again.items(), _acted(networks, list(again.values()), fps), strict=True):
+            if len(still := _missed(networks, role, actor)) < len(missed[i]):
+                roles[i], actors[i], missed[i] = role, actor, still
+    return actors
 
 
 def seconds_needed(networks: Networks, action: str) -> float:
@@ -58,16 +66,55 @@ def seconds_needed(networks: Networks, action: str) -> float:
     return round(usual_seconds(read_actions(networks, repertoire, action), repertoire), 1)
 
 
-def _script(networks: Networks, action: str, frames: int, strict: bool) -> Array:
-    """What the flow is told: cues for each token or, for a model with no repertoire, the features of the prompt."""
-    if (repertoire := networks.repertoire) is None:
-        return networks.text_features([action])[0]
+def _role(networks: Networks, action: str, seconds: float, seed: int, strict: bool) -> _Role:
+    frames, repertoire = round(seconds * FPS), networks.repertoire
+    noise = seeded_noise(seed, ACTOR, _tokens(networks, frames), networks.config.human_autoencoder.latent)
+    if repertoire is None:
+        return _Role(frames, noise, networks.text_features([action])[0], [])
     asked = read_actions(networks, repertoire, action, strict)
     least = math.ceil(10 * least_seconds(asked, repertoire)) / 10
     if strict and (len(asked) > 1 or asked[0].times) and frames < round(least * FPS):
-        raise AesopError(f"those actions need at least {least:g} s, not {frames / FPS:g} s")
-    steps = plan_steps(asked, repertoire, _tokens(networks, frames), networks.config.stride / FPS)
-    return timeline_cues(steps, repertoire, networks.text_features([step.words for step in steps]))
+        raise AesopError(f"those actions need at least {least:g} s, not {seconds:g} s")
+    # Left to itself the flow wavers between the two sides, and does neither in full.
+    side = ("right", "left")[seed % 2]
+    asked = [replace(a, side=a.side or side) if repertoire[a.arms or a.name].sided else a for a in asked]
+    steps = plan_steps(asked, repertoire, len(noise), networks.config.stride / FPS)
+    text = networks.text_features([step.words for step in steps])
+    return _Role(frames, noise, timeline_cues(steps, repertoire, text), steps)
+
+
+def _acted(networks: Networks, roles: list[_Role], fps: float) -> list[Performance]:
+    latents = {i: _long(networks, role.script, role.noise) for i, role in enumerate(roles) if role.frames > LONGEST_CLIP}
+    short = sorted(set(range(len(roles))) - latents.keys(), key=lambda i: roles[i].frames)
+    for first in range(0, len(short), BATCH):
+        batch = short[first : first + BATCH]
+        sampled = _sample(networks, [roles[i].script for i in batch], [roles[i].noise for i in batch])
+        latents |= {i: row[: len(roles[i].noise)] for i, row in zip(batch, sampled, strict=True)}
+    return [_decode(networks, latents[i], role.frames, fps) for i, role in enumerate(roles)]
+
+
+def _missed(networks: Networks, role: _Role, actor: Motion) -> list[slice]:
+    """The tokens of each step that should hold an event, such as a kick, and does not."""
+    known = networks.repertoire or {}
+    ends = np.cumsum([step.tokens for step in role.steps]).tolist()
+    wanted = [
+        (kind, slice(end - step.tokens, end))
+        for step, end in zip(role.steps, ends, strict=True)
+        if (kind := known[step.action.name].event)
+    ]
+    events, rate = find_events(actor, {kind for kind, _ in wanted}) if wanted else [], FPS / networks.config.stride
+    return [
+        tokens
+        for kind, tokens in wanted
+        if not any(each.kind == kind and tokens.start <= each.peak * rate < tokens.stop + 1 for each in events)
+    ]
+
+
+def _redrawn(role: _Role, missed: list[slice], seed: list[int]) -> _Role:
+    noise, rng = role.noise.copy(), np.random.default_rng(seed)
+    for tokens in missed:
+        noise[tokens] = rng.standard_normal(noise[tokens].shape)
+    return replace(role, noise=noise)
 
 
 def _long(networks: Networks, script: Array, noise: Array) -> Array:

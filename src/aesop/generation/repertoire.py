@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from aesop.errors import AesopError
+from aesop.geometry.body.events import EventKind
 from aesop.storage.atomic import replacing
 from aesop.storage.json_file import read_json
 from aesop.storage.versions import StoredFormat
@@ -34,6 +35,7 @@ class KnownAction:
     sided: bool = False  # it can be asked for to the left or right
     arms: bool = False  # it needs only the arms
     frees_arms: bool = False  # such an action can be done meanwhile
+    event: EventKind | None = None  # that `find_events` must find in it, so that a camera can be timed by it
 
 
 Repertoire = dict[str, KnownAction]  # in the order of the action reader's outputs

@@ -11,7 +11,8 @@ from aesop.research.corpus.phrases import conjugate, expand, lines, table
 
 _COUNTS = (0.04, 0.42, 0.3, 0.16, 0.08)  # how often a prompt has no action, or one to four
 _UNABLE, _NEGATED, _NUMBERED, _WRAPPED, _SIDED = 0.17, 0.07, 0.1, 0.1, 0.35  # of its actions
-_DRESSING = (0.0, 0.15, 0.3, 0.55)  # a prompt draws one, as the chance of each kind of scenery
+_PLAINEST = 0.25  # how often an action is just called by its name
+_DRESSING = (0.0, 0.12, 0.25, 0.45)  # a prompt draws one, as the chance of each kind of scenery
 _TENSES = {"s": 10, "is": 2, "ing": 2, "bare": 2, "past": 2}
 _PARTICLE = re.compile(r"(\w+) (over|out|off|with|in|down)~")
 _MARKED = re.compile(r"«(\d+)(\w) ([^»]*)»")  # the words that have one role in one action, by the role's letter
@@ -30,15 +31,15 @@ class Meaning:
 
 
 @dataclass(frozen=True)
-class TaggedPrompt:
+class TaggedActions:
     words: list[str] = field(default_factory=list)
     roles: list[str] = field(default_factory=list)
     meanings: list[Meaning | None] = field(default_factory=list)  # of the action that each word is part of
 
 
-def write_prompt(repertoire: Repertoire, rng: random.Random) -> TaggedPrompt:
+def write_prompt(repertoire: Repertoire, rng: random.Random) -> TaggedActions:
     writer = _Writer(repertoire, rng)
-    prompt, parts = TaggedPrompt(), _MARKED.split(writer.sentence())
+    prompt, parts = TaggedActions(), _MARKED.split(writer.sentence())
     for plain, number, letter, marked in zip(*(([*parts, "", "", ""])[start::4] for start in range(4)), strict=True):
         meaning = writer.meanings[int(number)] if number else None
         role = _LETTERS.get(letter, meaning.role) if meaning else "none"
@@ -59,22 +60,37 @@ class _Writer:
 
     def sentence(self) -> str:
         count = self.rng.choices(range(len(_COUNTS)), _COUNTS)[0]
+        if not count and self.rng.random() < 0.3:
+            return self._say("({nonsense} [{nonsense}]|{any_thing} [{place}]|{look}|{happening})")
         text = self._say("{state}", self.tense) if not count else self._clause(self.tense)
         subject = self._subject() if count == 0 or "~" in self._template else ""
         if count > 1 and subject and self.rng.random() < 0.15:
             opening, order = self.rng.choice((("after", "next"), ("before", "earlier"), ("while", "meanwhile")))
             self.meanings.clear()
             first = f"{self._clause('ing')} ," if self.rng.random() < 0.7 else f"{self.gender} {self._clause('s')} ,"
+            if self.rng.random() < 0.15 and order != "meanwhile":
+                verb = self._clause("past" if order == "next" else "ing")
+                opening, first = "having" if order == "next" else "prior to", f"{verb} ,"
             text, count = f"{opening} {first} {subject} {self._clause(self.tense, order)}", count - 1
         else:
             text = f"{subject} {self._maybe('{state} and', self.tense, 0.2)} {text}"
         for _ in range(count - 1):
             text += self._joined()
-        before = self._maybe("{look} ,", share=0.4) + self._maybe("({place} ,|{happening} .|as {happening} ,)")
+        openings = "({place} [,]|{attire} ,|{aside} ,|{happening} (.|and|as|,)|as {happening} ,)"
+        before = self._maybe("({look} (,|:)|1 .)", share=0.4) + self._maybe(openings)
         after = self._maybe("(, {look}|{time}|(as|while|.|,) {happening}|. {look})") + self._maybe(
             ", {look}", share=0.3
         )
+        if self.rng.random() < 0.5 * self.dressing:
+            link, who = self.rng.choice(("as", "while", "and", ".")), self.rng.choice(("{bystander}", "{onlookers}"))
+            other = self._by_others(who if link in ("as", "while") else "{bystander}")
+            text = f"{text} {link} {other}" if self.rng.random() < 0.7 or not subject else f"{other} {link} {text}"
         return f"{before} {text} {after} {'.' * (self.rng.random() < 0.35)}"
+
+    def _by_others(self, who: str) -> str:
+        _, template, _ = _draw_phrase(tuple(self.repertoire), self.rng.random() < 0.5, self.rng)
+        phrase = re.sub(r"[_#*]|\$side", "", _PARTICLE.sub(r"\1~ \2", self._choose(template)))
+        return f"{self._say(who)} {self._say(phrase, 's' if who == '{bystander}' else 'bare')}"
 
     def _subject(self) -> str:
         if self.tense == "bare":
@@ -100,6 +116,8 @@ class _Writer:
         rng, number, tense = self.rng, len(self.meanings), "ing" if tense == "is" else tense
         unable = rng.random() < _UNABLE
         name, self._template, again = _draw_phrase(tuple(self.repertoire), unable, rng)
+        if not unable and rng.random() < _PLAINEST:
+            self._template, again = re.sub(r"^\w+", r"\g<0>~", name), False
         known, side = self.repertoire[name], rng.choice(("left", "right"))
         template = self._template if rng.random() < _SIDED else re.sub(r"\{(to_side|with_\w+)\}", "", self._template)
         phrase = self._template = _PARTICLE.sub(r"\1~ \2", self._choose(template))
@@ -120,7 +138,7 @@ class _Writer:
         self.meanings.append(Meaning(role, name, side if "$side" in phrase else "", order, again))
         marked = _marked(_inflected(phrase.replace("$side", side), inner.strip() or tense), number)
         marked = marked.replace("#", f"» «{number}t {count}» «{number}m ")
-        place = self._say("{place}") if "_" in phrase else self._maybe("{place}", share=0.9)
+        place = self._say("{place}") if "_" in phrase else self._maybe("({place}|{place}|{place}|{purpose})", share=1.3)
         marked = marked.replace("_", f"» {place} «{number}m ") + f" {amount} {place * ('_' not in phrase)}"
         manner = "" if name.startswith(("walk", "run")) else self._maybe("{adverb}", share=0.3)
         first, last = (manner, "") if rng.random() < 0.5 else ("", manner)

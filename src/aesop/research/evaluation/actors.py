@@ -10,6 +10,7 @@ from aesop.geometry.arrays import Array
 from aesop.geometry.body.actions import foot_slide, performed, support_slide
 from aesop.geometry.body.motion import FPS, Motion
 from aesop.research.corpus.dataset import Dataset
+from aesop.research.evaluation.action_judge import done_in_order
 from aesop.research.evaluation.cases import PROMPTS, Case, Motions, prompts
 from aesop.research.evaluation.makers import Makers
 from aesop.research.evaluation.observed import track_of
@@ -31,7 +32,7 @@ def score_joint(makers: Makers, motions: Motions, rng: random.Random, real_slide
     ]
     shown, slides = [], defaultdict(list)
     for actor, (action, _) in zip(actors, asked, strict=True):
-        shown.append(action in performed(actor))
+        shown.append(done_in_order(actor, ["sit down" if action == "sit" else action]))
         slides[action].append(_slides(actor))
     for tally, shots in makers.film(cases):
         for (action, _), done, (_, labels), shot in zip(asked, shown, cameras, shots, strict=True):

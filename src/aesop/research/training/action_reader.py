@@ -11,13 +11,13 @@ from torch.nn.functional import cross_entropy
 from aesop.generation.action_reading import ATTRIBUTES, ROLES, word_features
 from aesop.generation.repertoire import Repertoire
 from aesop.geometry.arrays import Array, pad_rows
-from aesop.research.corpus.action_prompts import TaggedPrompt, write_prompt
+from aesop.research.corpus.action_prompts import TaggedActions, write_prompt
 from aesop.research.networks.action_reader import ActionReader
 from aesop.research.training.batches import Batches
 from aesop.research.training.run import Run
 from aesop.research.training.schedule import Schedule
 
-_SHOWINGS = 5  # of each prompt, on average
+_SHOWINGS = 3  # of each prompt, on average
 _BUCKETS = 6
 _UNTAGGED = -1
 _HIDDEN_WORDS = 0.03  # the share of the words outside any action that are blanked, as if they were unknown
@@ -52,7 +52,7 @@ def train_action_reader(run: Run, repertoire: Repertoire, schedule: Schedule) ->
     return reader
 
 
-def _tags(prompt: TaggedPrompt, names: list[str]) -> Array:
+def _tags(prompt: TaggedActions, names: list[str]) -> Array:
     """(L, tags) classes, in the order of the reader's outputs."""
     tags = np.full((len(prompt.words), 2 + len(ATTRIBUTES)), _UNTAGGED)
     for row, role, meaning in zip(tags, prompt.roles, prompt.meanings, strict=True):
