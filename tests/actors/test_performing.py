@@ -82,7 +82,8 @@ def test_the_time_needed_allows_for_getting_up(networks):
 
 
 @pytest.mark.parametrize(
-    "prompt", ["jumps 99999999999 times", "walks for 1e9 seconds", "走る", "\u200b.", "_", "kicks ² ٣ times", "run " * 200]
+    "prompt",
+    ["jumps 99999999999 times", "walks for 1e9 seconds", "走る", "\u200b.", "_", "kicks ² ٣ times", "run " * 200],
 )
 def test_odd_prompts_give_an_actor_or_one_line(networks, prompt):
     try:

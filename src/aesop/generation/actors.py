@@ -84,7 +84,9 @@ def _role(networks: Networks, action: str, seconds: float, seed: int, strict: bo
 
 
 def _acted(networks: Networks, roles: list[_Role], fps: float) -> list[Performance]:
-    latents = {i: _long(networks, role.script, role.noise) for i, role in enumerate(roles) if role.frames > LONGEST_CLIP}
+    latents = {
+        i: _long(networks, role.script, role.noise) for i, role in enumerate(roles) if role.frames > LONGEST_CLIP
+    }
     short = sorted(set(range(len(roles))) - latents.keys(), key=lambda i: roles[i].frames)
     for first in range(0, len(short), BATCH):
         batch = short[first : first + BATCH]

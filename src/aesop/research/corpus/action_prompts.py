@@ -14,6 +14,7 @@ _UNABLE, _NEGATED, _NUMBERED, _WRAPPED, _SIDED = 0.17, 0.07, 0.1, 0.1, 0.35  # o
 _PLAINEST = 0.25  # how often an action is just called by its name
 _DRESSING = (0.0, 0.12, 0.25, 0.45)  # a prompt draws one, as the chance of each kind of scenery
 _TENSES = {"s": 10, "is": 2, "ing": 2, "bare": 2, "past": 2}
+_ROUND = {"left": ("anticlockwise", "counterclockwise", "counter-clockwise"), "right": ("clockwise",)}
 _PARTICLE = re.compile(r"(\w+) (over|out|off|with|in|down)~")
 _MARKED = re.compile(r"«(\d+)(\w) ([^»]*)»")  # the words that have one role in one action, by the role's letter
 _LETTERS = {"m": "more", "t": "times", "s": "seconds"}
@@ -89,7 +90,7 @@ class _Writer:
 
     def _by_others(self, who: str) -> str:
         _, template, _ = _draw_phrase(tuple(self.repertoire), self.rng.random() < 0.5, self.rng)
-        phrase = re.sub(r"[_#*]|\$side", "", _PARTICLE.sub(r"\1~ \2", self._choose(template)))
+        phrase = re.sub(r"[_#*]|\$side\w*", "", _PARTICLE.sub(r"\1~ \2", self._choose(template)))
         return f"{self._say(who)} {self._say(phrase, 's' if who == '{bystander}' else 'bare')}"
 
     def _subject(self) -> str:
@@ -99,6 +100,8 @@ class _Writer:
             return ""
         plain = self.rng.random() > 1.6 * self.dressing
         who = self._say("{someone}" if plain else "(a|a|the) [{adjective}] {noun}")
+        if self.rng.random() < 0.04:
+            return f"{who} {self._say('(who|that)')}" + " is" * (self.tense == "is")
         return who + self._maybe("({attire}|{attire}|, {attire} ,|, {aside} ,|{place})") + " is" * (self.tense == "is")
 
     def _joined(self) -> str:
@@ -119,7 +122,7 @@ class _Writer:
         if not unable and rng.random() < _PLAINEST:
             self._template, again = re.sub(r"^\w+", r"\g<0>~", name), False
         known, side = self.repertoire[name], rng.choice(("left", "right"))
-        template = self._template if rng.random() < _SIDED else re.sub(r"\{(to_side|with_\w+)\}", "", self._template)
+        template = self._template if rng.random() < _SIDED else re.sub(r"\{(to|with)_\w+\}", "", self._template)
         phrase = self._template = _PARTICLE.sub(r"\1~ \2", self._choose(template))
         negated, wrapper = rng.random() < _NEGATED, "$ "
         if order == "not":  # the words that join it to the last have negated it
@@ -136,7 +139,8 @@ class _Writer:
         again |= "keep" in before and known.kind == "repeated"
         role = "not done" if negated else "unable" if unable else "done"
         self.meanings.append(Meaning(role, name, side if "$side" in phrase else "", order, again))
-        marked = _marked(_inflected(phrase.replace("$side", side), inner.strip() or tense), number)
+        sided = phrase.replace("$sidewise", rng.choice(_ROUND[side])).replace("$side", side)
+        marked = _marked(_inflected(sided, inner.strip() or tense), number)
         marked = marked.replace("#", f"» «{number}t {count}» «{number}m ")
         place = self._say("{place}") if "_" in phrase else self._maybe("({place}|{place}|{place}|{purpose})", share=1.3)
         marked = marked.replace("_", f"» {place} «{number}m ") + f" {amount} {place * ('_' not in phrase)}"

@@ -25,7 +25,7 @@ def score_joint(makers: Makers, motions: Motions, rng: random.Random, real_slide
     asked = motions.some([(action, text) for action, texts in PROMPTS["actions"].items() for text in texts] * 2, rng)
     cameras = rng.choices(prompts("moves") + prompts("vocabulary"), k=len(asked))
     seeds = [rng.getrandbits(32) for _ in asked]
-    actors = makers.model.perform([text for _, text in asked], rng.choices(_SECONDS, k=len(asked)), seeds)
+    actors = makers.model.perform([text for _, text in asked], rng.choices(_SECONDS, k=len(asked)), seeds, strict=False)
     cases = [
         Case(actor, Request(prompt, seed=seed), labels)
         for actor, (prompt, labels), seed in zip(actors, cameras, seeds, strict=True)
