@@ -102,7 +102,7 @@ def _missed(networks: Networks, role: _Role, actor: Motion) -> list[slice]:
     wanted = [
         (kind, slice(end - step.tokens, end))
         for step, end in zip(role.steps, ends, strict=True)
-        if (kind := known[step.action.name].event)
+        if (kind := known[step.action.arms or step.action.name].event)
     ]
     events, rate = find_events(actor, {kind for kind, _ in wanted}) if wanted else [], FPS / networks.config.stride
     return [

@@ -110,7 +110,7 @@ class _Writer:
         _, join, order, form = self.rng.choices(rows, [row[0] for row in rows])[0]
         if self.meanings[-1].role == "not done" and self.rng.random() < 0.25:
             join, order, form = "(or|or|nor)", "not", self.rng.choice(("bare", "same"))
-        if join == "," and tense == "ing":  # a list, since its verbs are all alike
+        if join in (",", "") and tense == "ing":  # a list, since its verbs are all alike
             order = "next"
         form = {"same": tense, "finite": "past" if tense == "past" else "s"}.get(form, form)
         return f" {self._say(join)} {self._clause(form, order)}" + self._maybe("(and|,) {state}", tense, 0.15)
