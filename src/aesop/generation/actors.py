@@ -13,6 +13,7 @@ from aesop.generation.conditions import guided, human_conditions, timeline_condi
 from aesop.generation.human_features import LONGEST_CLIP
 from aesop.generation.networks import Networks
 from aesop.generation.noise import ACTOR, seeded_noise
+from aesop.generation.repertoire import Repertoire
 from aesop.generation.sampler import BATCH, sample
 from aesop.geometry.arrays import Array, pad_rows
 from aesop.geometry.body.events import find_events
@@ -35,7 +36,7 @@ class Performance(Motion):
 class _Role:
     frames: int
     noise: Array
-    script: Array  # what the flow is told: cues for each token or, with no repertoire, the features of the prompt
+    script: Array  # what the flow is told: that of `_script` or, with no repertoire, the features of the prompt
     steps: list[Step]
 
 
@@ -79,8 +80,14 @@ def _role(networks: Networks, action: str, seconds: float, seed: int, strict: bo
     side = ("right", "left")[seed % 2]
     asked = [replace(a, side=a.side or side) if repertoire[a.arms or a.name].sided else a for a in asked]
     steps = plan_steps(asked, repertoire, len(noise), networks.config.stride / FPS)
-    text = networks.text_features([step.words for step in steps])
-    return _Role(frames, noise, timeline_cues(steps, repertoire, text), steps)
+    return _Role(frames, noise, _script(steps, repertoire, networks.text_features([s.words for s in steps])), steps)
+
+
+def _script(steps: list[Step], repertoire: Repertoire, text: list[Array]) -> Array:
+    """(N, 2, C) each token's cues, and those that guidance leads away from: the same, where a step is not guided."""
+    cues = timeline_cues(steps, repertoire, text)
+    is_guided = [repertoire[step.action.arms or step.action.name].is_guided for step in steps]
+    return np.stack([cues, cues * ~np.repeat(is_guided, [step.tokens for step in steps])[:, None]], axis=1)
 
 
 def _acted(networks: Networks, roles: list[_Role], fps: float) -> list[Performance]:
@@ -142,7 +149,8 @@ def _sample(
     sampler = networks.config.human_sampler
     rows, told = guided(scripts, sampler.guidance)
     if networks.repertoire:
-        given = timeline_conditions(rows, told)
+        cues = [row[:, 0 if each else 1] for row, each in zip(rows, told, strict=True)]
+        given = timeline_conditions(cues, np.ones_like(told))
     else:
         given = human_conditions(networks.config.human_flow, np.resize(list(map(len, noise)), len(rows)), rows, told)
     return sample(networks, "human_flow", pad_rows(noise)[0], given, sampler, tie)

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from aesop.errors import AesopError
 from aesop.geometry.body.events import EventKind
@@ -35,7 +35,13 @@ class KnownAction:
     sided: bool = False  # it can be asked for to the left or right
     arms: bool = False  # it needs only the arms
     frees_arms: bool = False  # such an action can be done meanwhile
+    weak: bool = False  # though it lasts, the flow does it feebly unless it is guided
     event: EventKind | None = None  # that `find_events` must find in it, so that a camera can be timed by it
+
+    @property
+    def is_guided(self) -> bool:
+        """Other lasting actions look more natural, and vary more, without the sampler's guidance."""
+        return self.weak or self.kind != "lasting"
 
 
 Repertoire = dict[str, KnownAction]  # in the order of the action reader's outputs
@@ -62,7 +68,7 @@ def read_repertoire(folder: Path) -> Repertoire | None:
         raise AesopError(f"{path} is not a repertoire ({error})") from error
 
 
-def known_action(settings: dict) -> KnownAction:
+def known_action(settings: dict[str, Any]) -> KnownAction:
     """From plain settings, among which may be others."""
     chosen = {key: value for key, value in settings.items() if key in KnownAction.__annotations__}
     return KnownAction(**chosen | {"starts": tuple(chosen.get("starts", (STANDING,)))})
