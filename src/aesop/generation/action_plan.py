@@ -73,6 +73,8 @@ def plan_steps(asked: Sequence[AskedAction], repertoire: Repertoire, tokens: int
 
 
 def _slots(asked: Sequence[AskedAction], repertoire: Repertoire, seconds: float) -> list[_Slot]:
+    posture = repertoire[asked[0].name].starts[0]
+
     def wait(share: float) -> list[_Slot]:
         return [_Slot(AskedAction(POSTURES[posture][1]), 0, share, is_wait=True)]
 
@@ -88,7 +90,6 @@ def _slots(asked: Sequence[AskedAction], repertoire: Repertoire, seconds: float)
             stay = AskedAction(POSTURES[posture][1])
             slots.append(_Slot(stay, stated or _SETTLING_SECONDS, 0 if stated else _STAY_SHARE))
 
-    posture = repertoire[asked[0].name].starts[0]
     slots = wait(_WAIT_SHARE) if repertoire[asked[0].name].kind != "lasting" else []
     previous = None
     for each in asked:

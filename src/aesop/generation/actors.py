@@ -86,7 +86,7 @@ def _role(networks: Networks, action: str, seconds: float, seed: int, strict: bo
 def _script(steps: list[Step], repertoire: Repertoire, text: list[Array]) -> Array:
     """(N, 2, C) each token's cues, and those that guidance leads away from: the same, where a step is not guided."""
     cues = timeline_cues(steps, repertoire, text)
-    is_guided = [repertoire[step.action.arms or step.action.name].is_guided for step in steps]
+    is_guided = [repertoire[step.action.arms or step.action.name].guided for step in steps]
     return np.stack([cues, cues * ~np.repeat(is_guided, [step.tokens for step in steps])[:, None]], axis=1)
 
 

@@ -35,13 +35,8 @@ class KnownAction:
     sided: bool = False  # it can be asked for to the left or right
     arms: bool = False  # it needs only the arms
     frees_arms: bool = False  # such an action can be done meanwhile
-    weak: bool = False  # though it lasts, the flow does it feebly unless it is guided
+    guided: bool = True  # guidance makes an action clearer, but makes the takes of a common one all alike
     event: EventKind | None = None  # that `find_events` must find in it, so that a camera can be timed by it
-
-    @property
-    def is_guided(self) -> bool:
-        """Other lasting actions look more natural, and vary more, without the sampler's guidance."""
-        return self.weak or self.kind != "lasting"
 
 
 Repertoire = dict[str, KnownAction]  # in the order of the action reader's outputs

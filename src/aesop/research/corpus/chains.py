@@ -204,7 +204,7 @@ def _made_up(found: dict[str, list[_Source]], rng: np.random.Generator) -> dict[
     def lead(*names: str) -> Array:
         sources = found[str(rng.choice([name for name in names if found[name]]))]
         source = sources[rng.integers(len(sources))]
-        first = rng.integers(source.segment.start, source.segment.stop - _LEAD_FRAMES)
+        first = int(rng.integers(source.segment.start, source.segment.stop - _LEAD_FRAMES))
         return positions(source, first, first + _LEAD_FRAMES)
 
     def add(name: str, made: Array, start: int, stop: int) -> None:

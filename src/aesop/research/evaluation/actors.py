@@ -12,6 +12,7 @@ from aesop.geometry.body.motion import FPS, Motion
 from aesop.research.corpus.dataset import Dataset
 from aesop.research.evaluation.action_judge import done_in_order
 from aesop.research.evaluation.cases import PROMPTS, Case, Motions, prompts
+from aesop.research.evaluation.excerpts import recorded_motions
 from aesop.research.evaluation.makers import Makers
 from aesop.research.evaluation.observed import track_of
 from aesop.research.judge import judge
@@ -49,12 +50,7 @@ def score_joint(makers: Makers, motions: Motions, rng: random.Random, real_slide
 
 def measure_real_slides(data: Dataset, split: str) -> dict[str, Array]:
     """The two mean slides of the recorded motions that show each action."""
-    recorded = [
-        index
-        for index, about in enumerate(data.motions)
-        if about["split"] == split and not about.get("mirrored") and not about.get("stitched")
-    ]
-    slides = defaultdict(list)
+    recorded, slides = recorded_motions(data, split), defaultdict(list)
     for index in random.Random(0).sample(recorded, min(len(recorded), _MOST_REAL)):
         motion = Motion(data.positions[index].astype(float), FPS)
         if actions := performed(motion):
