@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import aesop
 from aesop.errors import AesopError
 from aesop.generation.action_plan import AskedAction
 from aesop.generation.action_reading import read_actions
@@ -37,16 +38,36 @@ def test_prompts_are_read(networks, prompt, expected):
     assert read_actions(networks, networks.repertoire, prompt) == expected
 
 
-def test_actions_come_in_order_and_a_camera_can_be_timed_by_them(networks):
+def test_actions_come_in_order(networks):
     for actor in actors(networks, "runs, jumps, then falls"):
         assert done_in_order(actor, ["run", "jump", "fall"]) and judged_actions(actor)["lie down"][-1]
         assert not done_in_order(actor, ["fall", "run"])
-        assert [event.kind for event in find_events(actor, ["jump", "fall"])] == ["jump", "fall"]
+
+
+@pytest.mark.parametrize("kind", ["jump", "kick", "fall"])
+def test_a_camera_can_be_timed_by_a_generated_action(kind):
+    shot = aesop.load().generate("walks, jumps, kicks, then falls", f"zoom in as she {kind}s")
+    zoom = np.log(np.tan(shot.camera.fov_y / 2))
+    halfway = np.argmax((zoom - zoom[0]) / (zoom[-1] - zoom[0]) >= 0.5) / shot.fps
+    assert abs(halfway - max(find_events(shot.actor, [kind]), key=lambda event: event.strength).peak) < 0.5
+
+
+def test_a_weak_punch_is_tried_again(networks, monkeypatch):
+    def strengths():
+        punches = (find_events(actor, ["punch"]) for actor in actors(networks, "walks, then punches", 4, 8))
+        return np.array([max((event.strength for event in each), default=0) for each in punches])
+
+    retried = strengths()
+    monkeypatch.setattr("aesop.generation.actors._RETRIES", 0)
+    first = strengths()
+    assert retried.mean() > first.mean() and retried.min() > 0
 
 
 def test_order_holds_across_the_windows_of_a_long_take(networks):
     (actor,) = actors(networks, "walks, kicks, runs, then sits down", seconds=30, count=1)
-    assert len(actor) == 750 and done_in_order(actor, ["walk", "kick", "run", "sit down"])
+    assert len(actor) == 750 and done_in_order(actor, ["walk", "run", "sit down"])
+    (kick,) = find_events(actor, ["kick"])
+    assert judged_actions(actor)["walk"][: round(25 * kick.start)].mean() > 0.8 and 11 < kick.peak < 14
 
 
 def test_scenery_changes_nothing(networks):

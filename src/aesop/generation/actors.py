@@ -22,7 +22,8 @@ from aesop.geometry.body.motion import FPS, Motion
 
 _WINDOW = 8 * FPS  # frames of a longer action that the flow sees at once
 _OVERLAP = 0.4  # the least share of a window that the next one covers too
-_RETRIES = 4  # of a step whose event is not found
+_RETRIES = 4  # of a step whose event is weak or not found
+_CLEAR = 0.4  # the strength of an event that is not weak
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,10 @@ class _Role:
     script: Array  # what the flow is told: that of `_script` or, with no repertoire, the features of the prompt
     steps: list[Step]
 
+    @property
+    def tokens(self) -> Array:
+        return np.array([step.tokens for step in self.steps], int)
+
 
 def perform(
     networks: Networks,
@@ -51,12 +56,12 @@ def perform(
     """What an actor cannot do, or not in the time, is refused. Without `strict`, they come as near as they can."""
     roles = [_role(networks, *each, strict) for each in zip(actions, seconds, seeds, strict=True)]
     actors = _acted(networks, roles, fps)
-    missed = [_missed(networks, role, actor) for role, actor in zip(roles, actors, strict=True)]
+    short = [_shortfalls(networks, role, actor) for role, actor in zip(roles, actors, strict=True)]
     for retry in range(_RETRIES):
-        again = {i: _redrawn(roles[i], tokens, [seeds[i], retry]) for i, tokens in enumerate(missed) if tokens}
+        again = {i: _redrawn(roles[i], each, [seeds[i], retry]) for i, each in enumerate(short) if each.any()}
         for (i, role), actor in zip(again.items(), _acted(networks, list(again.values()), fps), strict=True):
-            if len(still := _missed(networks, role, actor)) < len(missed[i]):
-                roles[i], actors[i], missed[i] = role, actor, still
+            if (still := _shortfalls(networks, role, actor)).sum() < short[i].sum():
+                roles[i], actors[i], short[i] = role, actor, still
     return actors
 
 
@@ -102,28 +107,22 @@ def _acted(networks: Networks, roles: list[_Role], fps: float) -> list[Performan
     return [_decode(networks, latents[i], role.frames, fps) for i, role in enumerate(roles)]
 
 
-def _missed(networks: Networks, role: _Role, actor: Motion) -> list[slice]:
-    """The tokens of each step that should hold an event, such as a kick, and does not."""
-    known = networks.repertoire or {}
-    ends = np.cumsum([step.tokens for step in role.steps]).tolist()
-    wanted = [
-        (kind, slice(end - step.tokens, end))
-        for step, end in zip(role.steps, ends, strict=True)
-        if (kind := known[step.action.arms or step.action.name].event)
-    ]
-    events, rate = find_events(actor, {kind for kind, _ in wanted}) if wanted else [], FPS / networks.config.stride
-    return [
-        tokens
-        for kind, tokens in wanted
-        if not any(each.kind == kind and tokens.start <= each.peak * rate < tokens.stop + 1 for each in events)
-    ]
+def _shortfalls(networks: Networks, role: _Role, actor: Motion) -> Array:
+    """For each step, by how much its event, such as a kick, is too weak; zero for a step that has none."""
+    known, rate = networks.repertoire or {}, FPS / networks.config.stride
+    kinds = [known[step.action.arms or step.action.name].event for step in role.steps]
+    events, ends = find_events(actor, filter(None, kinds)) if any(kinds) else [], np.cumsum(role.tokens)
+
+    def strength(kind: str, first: int, end: int) -> float:
+        return max((e.strength for e in events if e.kind == kind and first <= e.peak * rate < end + 1), default=0)
+
+    steps = zip(kinds, ends - role.tokens, ends, strict=True)
+    return np.array([max(_CLEAR - strength(kind, first, end), 0) if kind else 0 for kind, first, end in steps])
 
 
-def _redrawn(role: _Role, missed: list[slice], seed: list[int]) -> _Role:
-    noise, rng = role.noise.copy(), np.random.default_rng(seed)
-    for tokens in missed:
-        noise[tokens] = rng.standard_normal(noise[tokens].shape)
-    return replace(role, noise=noise)
+def _redrawn(role: _Role, shortfalls: Array, seed: list[int]) -> _Role:
+    fresh = np.random.default_rng(seed).standard_normal(role.noise.shape, np.float32)
+    return replace(role, noise=np.where(np.repeat(shortfalls > 0, role.tokens)[:, None], fresh, role.noise))
 
 
 def _long(networks: Networks, script: Array, noise: Array) -> Array:
