@@ -21,6 +21,7 @@ def words(text):
         ("turn", {"one-eighty": 180, "three quarters of a turn": 270, "twice": 720, "a full 360": 360, "half": 180}),
         ("factor", {"2x": 2, "×3": 3, "50%": 1.5, "200 percent": 2, "a factor of four": 4}),
         ("time", {"1:05": 65, "48 frames": 2, "half a second": 0.5, "second 0": 0, "one point five s": 1.5}),
+        ("time", {"third second": 3, "a third of a second": 1 / 3}),
         ("lens", {"twenty-four mil": 24, "135": 135, "one thirty-five": 135}),
     ],
 )

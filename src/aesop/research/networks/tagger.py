@@ -37,12 +37,14 @@ class Tagger(nn.Module):
         x = self.embed(torch.cat([vectors, 4 * self.own(own), 4 * self.marks(marks).sum(2)], -1))
         for norm, layer in zip(self.norms, self.layers, strict=True):
             x = x + 2 * layer(norm(x))[0]
-        logits = self.tags(self.mix(self.drop(x))).clamp(-_MOST_LOGIT, _MOST_LOGIT)
-        return logits, 1 + logits.exp() @ self.members
+        x = self.mix(self.drop(x))
+        with torch.autocast("cpu", enabled=False):  # bfloat16 would round a small chance away
+            logits = self.tags(x.float()).clamp(-_MOST_LOGIT, _MOST_LOGIT)
+            return logits, 1 + logits.exp() @ self.members
 
     def chances(self, vectors: Tensor, own: Tensor, marks: Tensor) -> Tensor:
         logits, normalisers = self(vectors, own, marks)
-        return logits.exp() / (normalisers @ self.members.T)
+        return logits.exp() / normalisers[..., self.members.argmax(1)]
 
     def examples(self, batch: int, length: int) -> dict[str, dict[str, Tensor]]:
         rows = torch.zeros(1, length, ROW_WIDTH - STANDING, dtype=torch.int64)

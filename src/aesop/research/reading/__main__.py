@@ -17,6 +17,8 @@ def main() -> None:
     train.add_argument("data", type=Path, help="a folder that holds camera/ and mocap/clips.jsonl")
     train.add_argument("-o", "--output", type=Path, required=True, help="the run's folder; the reader goes in reader/")
     train.add_argument("--steps", type=int)
+    train.add_argument("--from", dest="start", type=Path, metavar="READER", help="train this reader's folder further")
+    train.add_argument("--bf16", action="store_true", help="faster on a processor that has bfloat16, slower on others")
     score = commands.add_parser("score", help="print how often a reader is right")
     score.add_argument("data", type=Path, nargs="?", help="the same folder, for the descriptions of real footage")
     score.add_argument("--reader", type=Path, default=SHIPPED_READER)
@@ -25,7 +27,7 @@ def main() -> None:
     if args.command == "train":
         from aesop.research.reading.training import STEPS, train_reader
 
-        print(train_reader(args.data, args.output, args.steps or STEPS))
+        print(train_reader(args.data, args.output, args.steps or STEPS, start=args.start, bf16=args.bf16))
         return
     reader = PromptReader(args.reader)
     if args.split == "train":

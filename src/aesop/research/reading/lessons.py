@@ -32,6 +32,7 @@ class Lessons:
     def __init__(self, data: Path) -> None:
         english = english_words()
         written = set(re.findall("[a-z]+", " ".join(rules().values()).lower()))
+        self._numbers = sorted(set(re.findall(r"\b\d+(?:\.\d)?\b(?![%*.])", " ".join(rules().values()))))
         self._rare = [word for word in english if len(word) > 3 and written.isdisjoint((word, _stem(word)))]
         others = download(_MANY_LANGUAGES, "vocab.txt").read_text(encoding="utf-8").split()
         others = sorted({word for word in others if word.isalpha() and word.islower()} - written - set(english))
@@ -67,6 +68,8 @@ class Lessons:
             if token.text.isdecimal() and rng.random() < 0.08:
                 digits = str(rng.randrange(10 ** len(token.text)))
                 tokens[at] = token._replace(text=digits + rng.choice(("", "", f".{rng.randrange(100)}")))
+            elif _is_count(token) and rng.random() < 0.15:  # or "1.4" would only ever be an f-stop
+                tokens[at] = token._replace(text=rng.choice(self._numbers))
             elif token.text == "a" and tokens[at + 1 :] and tokens[at + 1].text[0] in "aeio":
                 tokens[at] = token._replace(text="an")
         while rng.random() < 0.18:
@@ -100,6 +103,10 @@ class Lessons:
         elif rng.random() < 0.25:
             names |= {name.lower() for name in rng.sample(self._odd_names, 4)}
         return [Token(text, tags, text.lower() in names) for text, tags, _ in tokens]
+
+
+def _is_count(token: Token) -> bool:
+    return token.text[-1].isdecimal() and [TAGS[tag][0] for tag in token.tags if TAGS[tag][0] != "role"] == ["number"]
 
 
 def _stem(word: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from aesop.geometry.arrays import Array
@@ -29,28 +29,36 @@ from aesop.spec.reading.words import split_words
 from aesop.spec.text.encoder import load_minilm
 from aesop.storage.atomic import replacing, replacing_folder
 
-STEPS = 4700
-_WORDS_A_STEP = 1800
-_BANDS = 2  # a step's prompts come in this many batches, each of one length, so that none needs much padding
-_STEPS_A_DRAW = 40
+STEPS = 3600
+_WORDS_A_STEP = 3600
+_BANDS = 3  # a step's prompts come in this many batches, each of one length, so that none needs much padding
+_STEPS_A_DRAW = 30
 _COUNTED_PROMPTS = 30_000
 _FORGOTTEN = 0.1  # of the common words are shown as rare ones are, by their frozen vectors alone
 _VECTOR_NOISE = 0.25
-_DESCRIBED_EVERY, _DESCRIBED_BATCH, _DESCRIBED_FROM, _DESCRIBED_WEIGHT = 4, 10, 0.12, 0.02
+_DESCRIBED_EVERY, _DESCRIBED_BATCH, _DESCRIBED_FROM, _DESCRIBED_WEIGHT = 2, 12, 0.12, 0.02
 _FOREIGN = TAGS.index(("language", "foreign"))
 
 
-def train_reader(data: Path, run: Path, steps: int = STEPS, seed: int = 0) -> Path:
-    """Train in `run`, or go on from where that stopped, and return the folder that a `PromptReader` opens."""
+def train_reader(
+    data: Path, run: Path, steps: int = STEPS, seed: int = 0, *, start: Path | None = None, bf16: bool = False
+) -> Path:
+    """Train in `run`, or go on from where that stopped, and return the folder that a `PromptReader` opens.
+
+    `start` is a reader whose lexicon is kept and whose weights are trained further.
+    """
     lessons, described = Lessons(data), list(descriptions(data / "camera", "train"))
     run.mkdir(parents=True, exist_ok=True)
     if not (run / LEXICON).exists():
+        lexicon = Lexicon.load(start / LEXICON) if start else _build_lexicon(lessons, described, run / "cache")
         with replacing(run / LEXICON) as scratch:
-            _build_lexicon(lessons, described, run / "cache").save(scratch)
+            lexicon.save(scratch)
     lexicon = Lexicon.load(run / LEXICON)
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)  # saturated gates leave tiny gradients, which are slow to multiply
     tagger = Tagger()
+    if start:
+        tagger.load_state_dict(load_file(start / TAGGER))
     real = sorted((each for text in described if (each := _labelled(text, lexicon))), key=lambda each: len(each[0]))
 
     @lru_cache(1)
@@ -60,15 +68,15 @@ def train_reader(data: Path, run: Path, steps: int = STEPS, seed: int = 0) -> Pa
     def loss(step: int, rng: np.random.Generator) -> Tensor:
         own = batches(step // _STEPS_A_DRAW)[step % _STEPS_A_DRAW :: _STEPS_A_DRAW]
         total = torch.stack([_tagging_loss(tagger, lexicon, batch, rng) for batch in own]).sum() / _WORDS_A_STEP
-        if step % _DESCRIBED_EVERY == 0 and step >= _DESCRIBED_FROM * steps:
-            start = rng.integers(len(real) - _DESCRIBED_BATCH)
-            total = total + _DESCRIBED_WEIGHT * _described_loss(tagger, lexicon, real[start : start + _DESCRIBED_BATCH])
+        if step % _DESCRIBED_EVERY == 0 and (start or step >= _DESCRIBED_FROM * steps):
+            first = rng.integers(len(real) - _DESCRIBED_BATCH)
+            total = total + _DESCRIBED_WEIGHT * _described_loss(tagger, lexicon, real[first : first + _DESCRIBED_BATCH])
         return total
 
     schedule = Schedule(
-        steps, _WORDS_A_STEP, 4e-3, warmup=60, decay="linear", decay_from=steps // 5, weight_decay=0.05, muon=True
+        steps, _WORDS_A_STEP, 3e-3, warmup=60, decay="linear", decay_from=steps // 3, weight_decay=0.05, muon=True
     )
-    fit(tagger, loss, schedule, run / "checkpoint.safetensors", seed)
+    fit(tagger, loss, schedule, run / "checkpoint.safetensors", seed, bf16=bf16)
     with replacing_folder(run / "reader") as folder:
         lexicon.save(folder / LEXICON)
         save_file(tagger.state_dict(), folder / TAGGER)

@@ -103,7 +103,7 @@ def _deny(prompt: TaggedText, phases: list[Phase]) -> tuple[list[Phase], tuple[A
             implied["carry"] = "locked"
         elif phrase.has("join", "cut") and len(phases) > 1:
             implied["join"] = "glide"
-        elif phrase.group in FACETS and phrase.group != "dutch":
+        elif (phrase.group in FACETS and phrase.group != "dutch") or phrase.has("number", "lens"):
             prompt.set_aside(prompt.quote_clause(phrase))
             continue
         prompt.use(prompt.with_words_before(phrase), f"no {phrase.value.replace('_', ' ')}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from aesop.errors import AesopError
@@ -90,6 +91,7 @@ def _people(prompt: TaggedText, phrases: Sequence[TaggedPhrase], names: Sequence
             fields.setdefault(_VIEWPOINTS[phrase.value], "B" if subject[:1] in (["A"], [*names[:1]] or ["A"]) else "A")
         elif phrase.value == "reverse":
             fields["reverse"] = True
-        elif not subject:
-            subject += LETTERS[: _GROUP_SHOTS[phrase.value]]
+        else:  # "a two-shot favouring Ben" still holds two
+            others = [each for each, name in zip_longest(LETTERS, names) if each not in subject and name not in subject]
+            subject += others[: max(0, _GROUP_SHOTS[phrase.value] - len(subject))]
     return fields | {"subject": tuple(dict.fromkeys(subject))}

@@ -56,6 +56,7 @@ _UNITS: dict[Dimension, dict[str, float]] = {
     ),
     "lens": _table({"mm mil millimetre millimetres millimeter millimeters": 1, "normal standard": 50}),
 }  # fmt: skip
+_EVERYDAY = ("in", "'", '"', "angle", "orbit", "circle", "turn", "loop", "spin", "rotation", "way", "f", "h")
 _RATES = {"kph": "km / h", "kmh": "km / h", "mph": "miles / h", "mps": "m / s", "rpm": "turns / min"}
 _PER = ("/", "per", "a", "an", "each", "every")
 _RANGE = ("-", "–", "to", "or")
@@ -73,6 +74,8 @@ def measure(words: Sequence[str], dimension: Dimension) -> float | None:
     if dimension == "time" and ":" in words:
         parts = [_number([word]) for word in words if word[-1].isdecimal()]
         return sum(60**place * (part or 0) for place, part in enumerate(reversed(parts[:3])))
+    if dimension == "time" and list(words[1:]) == ["second"] and _ORDINALS.get(words[0], 0) > 0:
+        return float(_ORDINALS[words[0]])  # "the third second" is no fraction
     units = _UNITS[dimension]
     terms: list[tuple[list[str], float | None]] = [([], None)]  # each is a count and then its unit
     for word in words:
@@ -112,6 +115,11 @@ def measure_rate(words: Sequence[str], dimension: Dimension) -> float | None:
 
 def units_in(words: Sequence[str], dimension: Dimension) -> list[str]:
     return [word for word in words if word in _UNITS[dimension]]
+
+
+def is_unit(word: str) -> bool:
+    """Whether a word after digits is surely their unit."""
+    return word not in _EVERYDAY and any(word in _UNITS[dimension] for dimension in ("length", "turn", "time"))
 
 
 def ordinal(words: Sequence[str]) -> int | None:

@@ -8,7 +8,7 @@ from aesop.errors import AesopError
 from aesop.spec.limits import check_prompt
 from aesop.spec.reading.assembly import assemble
 from aesop.spec.reading.lexicon import Lexicon
-from aesop.spec.reading.tagged import TaggedText
+from aesop.spec.reading.tagged import TaggedText, whole_numbers
 from aesop.spec.reading.tags import COLUMNS, find_phrases
 from aesop.spec.reading.times import read_moment
 from aesop.spec.reading.words import split_words
@@ -48,4 +48,5 @@ class PromptReader:
         spoken = [at for at, word in enumerate(words) if word.start >= len(cue) and any(map(str.isalnum, word.text))]
         if not spoken or chances[spoken, COLUMNS["language"]].mean() > 0.5:
             raise AesopError(f"cannot read {' '.join(text.split())[:60]!r}: write in English, as in 'slow push in'")
-        return TaggedText(cue + text, words, [*map(self._lexicon.spelling, words)], find_phrases(chances))
+        spellings = [*map(self._lexicon.spelling, words)]
+        return TaggedText(cue + text, words, spellings, whole_numbers(find_phrases(chances), spellings))

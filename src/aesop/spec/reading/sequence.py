@@ -76,7 +76,13 @@ def _is_opening(first: Sequence[TaggedPhrase], second: Sequence[TaggedPhrase]) -
     """Whether the first only says how the second begins, as in "start wide, then push in"."""
     describes = all(p.role != "to" and (is_framing(p) or p.has("shake") or p.has("wish", "drone")) for p in first)
     reframes = any(p.has("join") or (p.has("size") and p.role != "to") for p in second)
-    return describes and not reframes and any(kinds_of(phrase) for phrase in second)
+    recasts = all(any(_casts(phrase) for phrase in phrases) for phrases in (first, second))
+    return describes and not (reframes or recasts) and any(kinds_of(phrase) for phrase in second)
+
+
+def _casts(phrase: TaggedPhrase) -> bool:
+    """Whether it says whom a phase begins on."""
+    return phrase.role != "to" and (phrase.has("who") or phrase.has("wish", "two_shot", "three_shot"))
 
 
 def _is_ending(first: Sequence[TaggedPhrase], second: Sequence[TaggedPhrase]) -> bool:

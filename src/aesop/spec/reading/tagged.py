@@ -1,9 +1,10 @@
 """A tagged prompt, and the record of what became of its words."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 
-from aesop.spec.reading.quantities import Dimension, measure, ordinal, units_in
+from aesop.spec.reading.quantities import Dimension, is_unit, measure, ordinal, units_in
 from aesop.spec.reading.tags import TaggedPhrase
 from aesop.spec.reading.words import Word
 from aesop.spec.shot_spec import Span
@@ -18,6 +19,24 @@ _GLUE = (
     "toward towards high up away off out floor ground lens front height distance radius mark start end please"
 )
 _NEXT_NUMBER = 3  # words from "from 10" to "3 feet"
+
+
+def whole_numbers(phrases: Sequence[TaggedPhrase], spellings: Sequence[str]) -> list[TaggedPhrase]:
+    """The phrases with each number's missed digits or unit: "m" or "40" alone, of "40 cm", would be a wrong amount."""
+    taken = {at for phrase in phrases if phrase.has("number") for at in phrase.places}
+    free = {at: word for at, word in enumerate(spellings) if at not in taken}
+    whole = []
+    for phrase in phrases:
+        places, first, last = phrase.places, spellings[phrase.first], spellings[phrase.last]
+        if phrase.has("number"):
+            if is_unit(first) and free.get(phrase.first - 1, " ")[-1].isdecimal():
+                places = (phrase.first - 1, *places)
+            elif last[-1].isdecimal() and is_unit(free.get(phrase.last + 1, "")):
+                places = (*places, phrase.last + 1)
+            elif not any(spellings[at][-1].isalnum() for at in places):
+                continue  # the apostrophe of "we're" is not a foot
+        whole.append(replace(phrase, places=places))
+    return whole
 
 
 class TaggedText:
@@ -89,14 +108,11 @@ class TaggedText:
             self.unsupported.append(words)
 
     def set_aside_stray_numbers(self) -> None:
-        """A length or an angle that stands in a move's clause with no tag was missed, and must not go unremarked."""
-        tagged = {at for phrase in self.phrases for at in phrase.places}
-        moves = {self.clauses[phrase.first]: phrase for phrase in self.phrases if phrase.has("move")}
+        """A quantity that stands in a move's clause with no tag was missed, and must not go unremarked."""
+        tagged = {at for phrase in self.phrases if not phrase.has("move") for at in phrase.places}
+        moves = {self.clauses[phrase.first] for phrase in self.phrases if phrase.has("move")}
         for at, (word, unit) in enumerate(pairwise(self.spellings)):
-            is_amount = (
-                word[-1].isdecimal() and unit != "in" and (units_in([unit], "length") or units_in([unit], "turn"))
-            )
-            if is_amount and at not in tagged and self.clauses[at] in moves:
+            if word[-1].isdecimal() and is_unit(unit) and at not in tagged and self.clauses[at] in moves:
                 self.set_aside(self.quote(TaggedPhrase((at, at + 1), "number", "amount")))
 
     def spans(self) -> tuple[Span, ...]:

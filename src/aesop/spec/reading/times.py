@@ -47,6 +47,9 @@ def read_moment(prompt: TaggedText, timing: TaggedPhrase, elapsed: float = 0.0) 
                 return None
             counted = {"delay": min(elapsed + seconds, LONGEST_MOTION), "before": -seconds}
             fields["seconds"] = counted.get(phrase.value, seconds)
+    earlier = [phrase.value for phrase in prompt.phrases if phrase.has("event") and phrase.last < timing.first]
+    if "number" in fields and earlier:  # "in on the first kick, and out on the second"
+        fields.setdefault("event", earlier[-1])
     if "event" not in fields:
         fields = {"seconds": fields["seconds"]} if fields.get("seconds", -1) >= 0 else fields | {"event": "other"}
     moment = Moment(**fields, words=prompt.quote(timing))
