@@ -18,6 +18,7 @@ def words(text):
             {"20cm": 0.2, "a metre and a half": 1.5, "1½ ft": 0.4572, "5'6\"": 1.6764, "2-3 m": 2.5, "1,5 m": 1.5},
         ),
         ("length", {"two hundred and fifty millimetres": 0.25, "1,000 m": 1000, "2 1/2 yards": 2.286, ".5m": 0.5}),
+        ("length", {"0,25 m": 0.25, "12,50 m": 12.5}),
         ("turn", {"one-eighty": 180, "three quarters of a turn": 270, "twice": 720, "a full 360": 360, "half": 180}),
         ("factor", {"2x": 2, "×3": 3, "50%": 1.5, "200 percent": 2, "a factor of four": 4}),
         ("time", {"1:05": 65, "48 frames": 2, "half a second": 0.5, "second 0": 0, "one point five s": 1.5}),

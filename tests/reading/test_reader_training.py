@@ -22,7 +22,7 @@ SOURCES = ("name", "word", "foreign_word", "gibberish", "real_scenery", "real_sc
 
 def test_the_grammar_uses_every_tag_and_gives_a_word_one_of_each_group():
     grammar, rng = Grammar(dict.fromkeys(SOURCES, lambda rng: "x")), random.Random(0)
-    tags = {token.tags for _ in range(3000) for token in grammar.draw(rng)}
+    tags = {token.tags for _ in range(6000) for token in grammar.draw(rng)}
     assert {tag for each in tags for tag in each} == set(range(len(TAGS)))
     assert all(len({TAGS[tag][0] for tag in each}) == len(each) for each in tags)
     assert all(grammar.draw(rng, name) is not None for name, rule in rules().items() if "$" not in rule)

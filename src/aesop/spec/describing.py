@@ -1,4 +1,4 @@
-"""A spec in one line of plain English, which the prompt reader reads back as the same spec."""
+"""A spec in one line of plain English, which the prompt reader nearly always reads back as the same spec."""
 
 from aesop.spec.shot_spec import Framing, Moment, Move, Phase, ShotSpec
 

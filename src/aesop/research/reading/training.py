@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -29,7 +30,7 @@ from aesop.spec.reading.words import split_words
 from aesop.spec.text.encoder import load_minilm
 from aesop.storage.atomic import replacing, replacing_folder
 
-STEPS = 3600
+STEPS = 4400
 _WORDS_A_STEP = 3600
 _BANDS = 3  # a step's prompts come in this many batches, each of one length, so that none needs much padding
 _STEPS_A_DRAW = 30
@@ -77,6 +78,7 @@ def train_reader(
         steps, _WORDS_A_STEP, 3e-3, warmup=60, decay="linear", decay_from=steps // 3, weight_decay=0.05, muon=True
     )
     fit(tagger, loss, schedule, run / "checkpoint.safetensors", seed, bf16=bf16)
+    shutil.rmtree(run / "reader", ignore_errors=True)  # a finished run may be given more steps
     with replacing_folder(run / "reader") as folder:
         lexicon.save(folder / LEXICON)
         save_file(tagger.state_dict(), folder / TAGGER)

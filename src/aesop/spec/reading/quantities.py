@@ -144,7 +144,7 @@ def _plain_count(word: str) -> float | None:
     if not word[-1].isdecimal():
         return _COUNTS.get(word)
     whole, comma, decimals = word.partition(",")
-    return min(1e9, float(f"{whole}.{decimals}" if len(decimals) == len(comma) == 1 else word.replace(",", "")))
+    return min(1e9, float(f"{whole}.{decimals}" if comma and len(decimals) < 3 else word.replace(",", "")))
 
 
 def _number(words: Sequence[str]) -> float | None:

@@ -46,7 +46,9 @@ class PromptReader:
         words = split_words(cue + text, names)
         chances = self._tagger(**self._lexicon.inputs(self._lexicon.rows(words)[None]))[0]
         spoken = [at for at, word in enumerate(words) if word.start >= len(cue) and any(map(str.isalnum, word.text))]
-        if not spoken or chances[spoken, COLUMNS["language"]].mean() > 0.5:
+        phrases = find_phrases(chances)
+        is_noise = not phrases and not any(map(str.isalpha, text))  # "360" is an orbit, and "12345" nothing
+        if not spoken or is_noise or chances[spoken, COLUMNS["language"]].mean() > 0.5:
             raise AesopError(f"cannot read {' '.join(text.split())[:60]!r}: write in English, as in 'slow push in'")
         spellings = [*map(self._lexicon.spelling, words)]
-        return TaggedText(cue + text, words, spellings, whole_numbers(find_phrases(chances), spellings))
+        return TaggedText(cue + text, words, spellings, whole_numbers(phrases, spellings))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 _LETTER = r"(?:[^\W\d_¼½¾º]|[\u0300-\u036f\u00ad])"
-_NUMBER = r"\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+|,\d(?!\d))?|(?<![\w.])\.\d+"
+_NUMBER = r"\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+|,\d\d?(?!\d))?|(?<![\w.])\.\d+"
 _WORD = rf"{_NUMBER}|['’][sStT]\b|{_LETTER}+|[-=]>|\n|(?![-‐‑]{_LETTER})[^\s_*`\u200b-\u200f\ufeff]"
 _PLAIN = str.maketrans("’‘′“”″‐‑−º˚", "'''\"\"\"---°°", "\u00ad")
 
