@@ -82,3 +82,8 @@ def test_a_repertoire_keeps_its_order_in_its_file(tmp_path):
     (tmp_path / "repertoire.json").write_text('{"format": "aesop-repertoire", "version": 1, "actions": [1]}')
     with pytest.raises(AesopError, match="is not a repertoire"):
         read_repertoire(tmp_path)
+
+
+def test_an_action_says_what_was_asked():
+    asked = [AskedAction("kick", "left", 2), AskedAction("walk", "right", seconds=2.5, arms="wave"), AskedAction("run")]
+    assert list(map(str, asked)) == ["kick (left) ×2", "walk and wave (right) for 2.5 s", "run"]

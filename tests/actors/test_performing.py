@@ -1,5 +1,7 @@
 """The shipped actors, from a prompt to a motion."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -111,3 +113,10 @@ def test_odd_prompts_give_an_actor_or_one_line(networks, prompt):
         assert np.isfinite(actors(networks, prompt, 2, 1)[0].positions).all()
     except AesopError as error:
         assert "\n" not in str(error)
+
+
+def test_the_manual_lists_the_repertoire(networks):
+    page = (Path(__file__).parents[2] / "docs" / "actors.md").read_text(encoding="utf-8")
+    section = page.partition("## What an actor can do")[2].partition("\n## ")[0]
+    rows = [line.split("|")[2].strip() for line in section.splitlines() if line.startswith("| ") and "Kind" not in line]
+    assert sorted(", ".join(rows).split(", ")) == sorted(networks.repertoire)

@@ -23,6 +23,11 @@ class AskedAction:
     seconds: float | None = None
     arms: str = ""  # the action that the arms do meanwhile
 
+    def __str__(self) -> str:
+        times = "again and again" if self.times == AGAIN_AND_AGAIN else f"×{self.times}" if self.times else ""
+        parts = self.arms and f"and {self.arms}", self.side and f"({self.side})", times
+        return " ".join(filter(None, (self.name, *parts, f"for {self.seconds:g} s" if self.seconds else "")))
+
 
 @dataclass(frozen=True)
 class Step:
