@@ -66,4 +66,5 @@ def read_repertoire(folder: Path) -> Repertoire | None:
 def known_action(settings: dict[str, Any]) -> KnownAction:
     """From plain settings, among which may be others."""
     chosen = {key: value for key, value in settings.items() if key in KnownAction.__annotations__}
-    return KnownAction(**chosen | {"starts": tuple(chosen.get("starts", (STANDING,)))})
+    chosen["starts"] = tuple(chosen.get("starts", (STANDING,)))
+    return KnownAction(**chosen)

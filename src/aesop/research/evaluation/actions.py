@@ -1,8 +1,9 @@
-"""Whether generated actors do as they are told: `python -m aesop.research.evaluation.actions [MODEL]`."""
+"""Whether generated actors do as they are told: `python -m aesop.research.evaluation.actions [MODEL [DATA]]`."""
 
+import random
 import sys
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,11 @@ from aesop.generation.actors import Performance, perform, seconds_needed
 from aesop.generation.networks import Networks
 from aesop.geometry.body.events import EVENT_KINDS, find_events
 from aesop.geometry.body.motion import FPS
+from aesop.research.corpus.dataset import Dataset
 from aesop.research.evaluation.action_judge import done_in_order
+from aesop.research.evaluation.evaluator_inputs import motion_input
+from aesop.research.evaluation.evaluators import Embedder, Evaluators
+from aesop.research.evaluation.statistics import frechet_distance, matching_score
 from aesop.research.evaluation.tally import Tally
 from aesop.spec.limits import USUAL_ACTION
 
@@ -20,6 +25,7 @@ ACTION_PROMPTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(enc
 _EVENTS = {kind: kind for kind in EVENT_KINDS} | {
     "sit down": "sit", "stand up": "rise", "get up": "rise", "turn around": "turn"
 }  # fmt: skip
+_WINDOWS = 738  # FD-TMR shrinks as they are added
 
 
 def score_actions(networks: Networks, seeds: int = 8) -> Tally:
@@ -42,7 +48,7 @@ def score_actions(networks: Networks, seeds: int = 8) -> Tally:
             tally.add(group, done)
             tally.add(measure, done)
             if kinds := [_EVENTS[name] for name in names if name in _EVENTS]:
-                found = iter([event.kind for event in find_events(actor)] if actor else [])
+                found: Iterator[str] = iter([event.kind for event in find_events(actor)] if actor else [])
                 tally.add(f"events found in order: {group}", all(kind in found for kind in kinds))
     for dressed, plain in ACTION_PROMPTS["dressed"].items():
         (one,), (other,) = actors(dressed, 1), actors(plain, 1)
@@ -55,6 +61,26 @@ def score_actions(networks: Networks, seeds: int = 8) -> Tally:
     return tally
 
 
+def score_distribution(networks: Networks, data: Dataset) -> dict[str, float]:
+    """Actors made from the captions of the test split's windows, against the recordings."""
+    evaluators, indices = Evaluators(data), data.split(data.actions, "test")
+    evaluators.train("motion")
+    random.Random(0).shuffle(indices)
+    embedder, actions = Embedder(evaluators.path("motion")), [data.actions[index] for index in indices[:_WINDOWS]]
+    captions, seconds = [each.captions[0] for each in actions], [each.window.frames / FPS for each in actions]
+    actors = perform(networks, captions, seconds, range(len(actions)), FPS, strict=False)
+    real = embedder.series([motion_input(data.track(each.window).positions) for each in actions])
+    made, texts = embedder.series([motion_input(actor.positions) for actor in actors]), embedder.texts(captions)
+    return {
+        "FD-TMR": frechet_distance(real, made),
+        "TMR score": matching_score(texts, made),
+        "TMR score of the recordings": matching_score(texts, real),
+    }
+
+
 if __name__ == "__main__":
-    for name, values in score_actions(Networks(*map(Path, sys.argv[1:2]))).values.items():
-        print(f"{name:<36}{np.mean(values):>6.0%} of {len(values)}")
+    model = Networks(*map(Path, sys.argv[1:2]))
+    for name, values in score_actions(model).values.items():
+        print(f"{name:<36}{np.mean(values):>6.1%} of {len(values)}")
+    for name, value in score_distribution(model, Dataset(Path(sys.argv[2]))).items() if sys.argv[2:] else ():
+        print(f"{name:<36}{value:>6.1f}")
