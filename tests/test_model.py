@@ -131,6 +131,11 @@ def test_a_set_that_seems_to_be_in_another_world_is_noted(walk, sets, capsys, ro
     assert sign in told and ("--space source" in told) == bool(sign)
 
 
+def test_the_command_says_which_actions_it_read(tmp_path, capsys):
+    assert main(["generate", "she walks, then sits down", "static", "-o", str(tmp_path / "shot.json")]) == 0
+    assert "actor: walk, then sit down" in capsys.readouterr().err
+
+
 def test_the_command_tells_its_version(capsys):
     with pytest.raises(SystemExit):
         main(["--version"])

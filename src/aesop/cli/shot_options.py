@@ -13,6 +13,7 @@ from aesop.cli.output_options import add_output_arguments, check_outputs, save_o
 from aesop.cli.set_options import add_set_argument
 from aesop.directing.request import Keep, Pin, Request
 from aesop.errors import AesopError
+from aesop.generation.action_reading import read_actions
 from aesop.geometry.body.motion import Motion
 from aesop.progress import show_progress
 from aesop.saving.takes import take_path, write_contact_sheet
@@ -114,6 +115,8 @@ def _say_understood(model: "aesop.Model", request: Request, shot: Shot) -> None:
         say_beats(shot, meaning)
     else:
         say(f"understood: {meaning(0)}")
+    if isinstance(action := shot.request.get("action"), str) and (repertoire := model.networks.repertoire):
+        say(f"actor: {', then '.join(map(str, read_actions(model.networks, repertoire, action)))}")
 
 
 def _paths(args: argparse.Namespace, take: int) -> list[Path]:
