@@ -33,8 +33,8 @@ FRAMINGS = [
     *("low angle", "high angle", "overhead", "dutch angle"),
     *("in profile", "from behind", "on the left third", "focus on the feet"),
 ]
-FIGHT = {"Ann": "a person boxes", "Ben": "a person punches, then kicks"}
-SPARRING = {"Ann": "a person boxes", "Ben": "a person punches"}  # with no kick, which only a full shot may show
+FIGHT = {"Ann": "a person boxes", "Ben": "a person boxes, then kicks twice"}
+SPARRING = {"Ann": "a person boxes", "Ben": "a person boxes"}  # with no kick, which only a full shot may show
 SHOT_LIST = [
     aesop.Beat("wide shot, high angle, crane down", 2.4, cut=True),
     aesop.Beat("over Ben's shoulder", 2, cut=True),
@@ -62,10 +62,11 @@ def main(folder: Path) -> None:
 
     seconds = sum(beat.seconds for beat in SHOT_LIST)
     save_moving(model.camera(fighters(model, FIGHT, seconds), SHOT_LIST, set=hall()), folder / "shots.webp")
-    actors = fighters(model, SPARRING, 15)
-    edits = [model.cover(actors, set=hall(), pace=2.4, seed=seed) for seed in range(6)]
-    edit = max(edits, key=lambda each: (len(each.ranges) == PANELS, len({shot.words for shot in each.ranges})))
-    save(sheet(edit.save), folder / "edit.jpg")
+    actors = fighters(model, SPARRING, 26)
+    edits = [model.cover(actors, set=hall(), pace=2.4, seed=seed) for seed in range(4)]
+    edit = max(edits, key=lambda each: len({shot.words for shot in each.ranges[:PANELS]}))
+    opening = edit.sampled(np.arange(edit.ranges[:PANELS][-1].stop), edit.fps)
+    save(sheet(opening.save), folder / "edit.jpg")
 
 
 def fighters(model: aesop.Model, actions: dict[str, str], seconds: float) -> list[aesop.Motion]:
