@@ -42,6 +42,7 @@ PARTS = {
     "sets": Part(("sets",), 6, {"sets": None}),
     "coverage": Part(("coverage",), 1, {"coverage": None}),
     "directing": Part(("directing",), 3, {"directing": None}),
+    "choosing": Part(("choosing",), 3, {"choosing": None, "takes": ["Solved"]}),
     "prompts": Part(("prompts", "direction", "intensity"), 3, {"prompts": None}),
     "actors": Part(("joint",), 3, {"actors": ["Solved"]}),
     "paper": Part(

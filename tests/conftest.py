@@ -1,5 +1,8 @@
+import io
 import os
 import runpy
+import subprocess
+import tarfile
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -38,3 +41,15 @@ def write_clip():
 def sets():
     """Builders of small sets: `sets.room(4, 5)`, `corridor`, `doorway`, `pillar`, `box`, `joined` and `write_obj`."""
     return SimpleNamespace(**runpy.run_path(str(Path(__file__).parent / "sets" / "builders.py")))
+
+
+@pytest.fixture(scope="session")
+def weights_0_2(tmp_path_factory):
+    """The folder of the model that release 0.2.0 shipped."""
+    words = ["git", "archive", "7864a2f:src/aesop/weights"]
+    result = subprocess.run(words, cwd=Path(__file__).parents[1], capture_output=True)
+    if result.returncode:
+        pytest.skip("this copy has no git history to take release 0.2.0's weights from")
+    with tarfile.open(fileobj=io.BytesIO(result.stdout)) as archive:
+        archive.extractall(folder := tmp_path_factory.mktemp("weights"), filter="data")
+    return folder

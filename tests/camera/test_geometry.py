@@ -78,6 +78,5 @@ def test_rig_features_give_the_camera_back(seed, chosen, aspect):
 @given(seeds, st.floats(-1, 2))
 def test_scaling_a_move_keeps_its_middle(seed, intensity):
     rig = Rig.steady(wandering(seed), Traits())
-    np.testing.assert_allclose(
-        rig.scaled(intensity).channels - rig.middle, intensity * (rig.channels - rig.middle), atol=1e-9
-    )
+    middle = (rig.channels.max(axis=0) + rig.channels.min(axis=0)) / 2
+    np.testing.assert_allclose(rig.scaled(intensity).channels - middle, intensity * (rig.channels - middle), atol=1e-9)

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 
 from aesop.errors import AesopError
 from aesop.example import example_motion
-from aesop.generation.labels import MOVES, OPEN, ShotLabels
-from aesop.generation.rig import rig_to_camera
+from aesop.generation.labels import MOVES, OPEN, ShotLabels, spec_of
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.camera import Camera
 from aesop.research.corpus.dataset import unpack_camera
 from aesop.research.corpus.describing import borne_out, measured_labels, measured_traits
+from aesop.research.corpus.filming import Filming
 from aesop.research.corpus.house_look import HouseLook
-from aesop.research.corpus.operator import PlaceInTake, operate
+from aesop.research.corpus.looks import Look
 from aesop.research.corpus.own_shots import own_piece, own_takes
 from aesop.research.corpus.shakes import Shakes
 from aesop.research.corpus.sources import Clip
@@ -27,9 +27,10 @@ STANDING, WALKING = (ActorTrack(example_motion(5, 25, walking).positions) for wa
 PUSH = ShotLabels((("dolly_in",),))
 
 
-def operated(labels, track=STANDING, seed=0, look=None):
-    rig = operate(labels, track, 16 / 9, PlaceInTake(len(track)), SHAKES, random.Random(seed), look)
-    return rig_to_camera(rig, track), rig.traits
+def filmed(labels, track=STANDING, seed=0, look=None):
+    filming = Filming([track.positions], SHAKES, [look or Look(2.6, view=0.6)])
+    shot = filming.shot(spec_of(labels), 16 / 9, random.Random(seed))
+    return shot.camera, shot.traits
 
 
 def push_in(seconds=4, fps=30, yaw=0.0, **fields):
@@ -48,12 +49,12 @@ def takes_of(shot, folder, **clip):
 
 
 @given(st.sampled_from(MOVES), st.booleans(), st.integers(0, 1000))
-def test_a_move_is_measured_as_the_operator_meant_it(move, tracks, seed):
+def test_a_move_is_measured_as_it_was_asked(move, tracks, seed):
     labels, track = ShotLabels(((move,),), "track" if tracks else OPEN), WALKING if tracks else STANDING
-    camera, meant = operated(labels, track, seed)
+    camera = filmed(labels, track, seed)[0]
     traits = measured_traits(camera, track)
     assert measured_labels(camera, track, traits) == labels
-    assert (traits.follows, traits.shakes) == (tracks, False) and traits.level == pytest.approx(meant.level, abs=0.1)
+    assert (traits.follows, traits.shakes) == (tracks, False) and 0.4 < traits.level < 0.7
 
 
 @pytest.mark.parametrize(
@@ -65,12 +66,12 @@ def test_a_move_is_measured_as_the_operator_meant_it(move, tracks, seed):
     ],
 )
 def test_sequences_and_stillness_are_measured(labels):
-    camera = operated(labels)[0]
+    camera = filmed(labels)[0]
     assert measured_labels(camera, STANDING, measured_traits(camera, STANDING)) == labels
 
 
 def test_only_what_is_true_of_a_caption_is_kept():
-    camera = operated(replace(PUSH, angle="low"))[0]
+    camera = filmed(replace(PUSH, angle="low"))[0]
     said = ShotLabels((("dolly_out",),), angle="low", size="close", speed="slow")
     assert borne_out(said, PUSH, camera, STANDING, 16 / 9) == replace(PUSH, angle="low", speed="slow")
 
@@ -135,23 +136,21 @@ def test_a_useless_shot_is_refused(tmp_path, shot, cause):
         takes_of(shot, tmp_path)
 
 
-def test_the_operator_takes_a_look_only_where_the_labels_are_open(tmp_path):
+def test_the_search_takes_a_look_only_where_the_labels_are_open(tmp_path):
     house = HouseLook()
     own_piece(takes_of(push_in(), tmp_path)[0], None, house, 0)
     look = house.looks(random.Random(0))[0]
     orbit = ShotLabels((("arc_cw",),))
-    camera = operated(orbit, look=look)[0]
-    assert camera.angles[1].mean() == pytest.approx(np.arctan2(0.6, 3.5), abs=0.02) and camera.angles[
-        2
-    ] == pytest.approx(0.2)
+    camera = filmed(orbit, look=look)[0]
+    assert camera.position[:, 1] == pytest.approx(0.4, abs=0.1) and camera.angles[2] == pytest.approx(0.2)
     assert camera.fov_y.mean() == pytest.approx(0.7, rel=0.2)
-    for labels in (orbit, replace(orbit, angle="high", size="medium")):
-        assert all(judge(operated(labels, look=look)[0], STANDING, 16 / 9, labels).values())
+    for labels in (orbit, replace(orbit, angle="high", size="full")):
+        assert all(judge(filmed(labels, look=look)[0], STANDING, 16 / 9, labels).values())
 
 
 def test_what_one_caption_asks_for_is_no_habit():
     house = HouseLook()
     for labels in (ShotLabels(), ShotLabels(angle="overhead")):
-        camera, traits = operated(labels)
+        camera, traits = filmed(labels)
         house.add(camera, STANDING, 16 / 9, labels, traits)
     assert max(look.elevation for look in house.looks(random.Random(0))) < np.radians(20)

@@ -5,6 +5,7 @@ import pytest
 
 import aesop
 from aesop.cli import main
+from aesop.directing.coverage.candidates import WHOLE_SIZES
 from aesop.geometry.arrays import turn_about_y
 from aesop.research.evaluation.coverage import measure
 
@@ -68,6 +69,14 @@ def test_a_small_room_is_respected(model, pair, sets):
     found = measure(model, model.cover([each.sampled(np.arange(200), each.fps) for each in pair], set=room))
     assert len(found["collisions"]) > 1
     assert_follows_the_rules(found)
+
+
+def test_a_whole_body_is_not_filmed_over_a_counter(model, sets):
+    motion, counter = aesop.example_motion(9, walking=0), sets.box((-4, 0, 0.9), (4, 1, 1.1))
+    edit = model.cover(motion, set=counter)
+    hidden = np.isfinite(counter.first_hit(edit.camera.position, motion.positions[:, 4]))
+    whole = [shot for shot, each in zip(edit.ranges, framings(model, edit), strict=True) if each.size in WHOLE_SIZES]
+    assert whole and not any(hidden[shot.start : shot.stop].mean() > 0.2 for shot in whole)
 
 
 def test_a_prompt_sets_the_manner_and_what_it_cannot_set_is_noted(model):

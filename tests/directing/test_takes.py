@@ -29,7 +29,7 @@ def test_a_refusal_comes_before_any_progress(model, capsys):
 
 def test_an_orbit_keeps_its_pace_in_a_long_take(model):
     prompt = "full shot, 35mm, orbit left"
-    short, long = (model.camera(aesop.example_motion(s, walking=0), prompt).camera for s in (12, 120))
+    short, long = (model.camera(aesop.example_motion(s, walking=0), prompt).camera for s in (13, 120))
     assert np.diff(long.angles[0])[300:-300] == pytest.approx(np.diff(short.angles[0])[180], rel=0.1)
     assert m.accelerations(long, 30)[300:-300].max() < 0.5
 

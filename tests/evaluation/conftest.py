@@ -15,4 +15,4 @@ def filmed_walks(tmp_path_factory):
         np.save(folder / f"{number}.npy", aesop.example_motion(3, 20, walking).positions)
         clips.append({"file": f"{number}.npy", "label": "walk", "split": "test" if number == 3 else "train"})
     (folder / "clips.jsonl").write_text("\n".join(map(json.dumps, clips)))
-    return build(folder, folder / "data", shots=60, workers=1)
+    return build(folder, folder / "data", shots=90, workers=1)

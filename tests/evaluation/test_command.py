@@ -52,7 +52,7 @@ def test_a_whole_report_has_every_section_a_spread_and_a_plot(whole):
     folder, report = whole
     assert report["solved"].keys() | {"reconstruction", "two-actors", "real-shots"} == set(SECTIONS)
     assert report["solved"]["sets"]["collision"]["value"] == 0 and report["solved"]["exact"]["met"]["n"] > 0
-    assert {"rules and solver", "raw, zeroed human latent"} < report.keys()
+    assert {"rule, best of two", "slow search", "zeroed latent", "follow rig"} < report.keys()
     assert report["solved"]["given-task"]["ADE (m)"].keys() == {"value", "spread", "n"}
     assert report["reconstruction"]["human MPJPE (m)"]["value"] < 0.2
     assert report["solved"]["sweep"]["path length at 1.5 (m)"] != report["solved"]["sweep"]["path length at 1 (m)"]

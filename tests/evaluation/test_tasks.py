@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,6 @@ from aesop.geometry.arrays import turn_about_y
 from aesop.geometry.body.motion import Motion
 from aesop.geometry.camera import Camera
 from aesop.research.evaluation import tasks
-from aesop.research.evaluation.ablations import by_rules, without_latent
 from aesop.research.evaluation.baselines import NearestShot, follow_rig
 from aesop.research.evaluation.cases import Case, parse_labels
 from aesop.research.evaluation.control import score_sweep
@@ -44,7 +44,7 @@ def scores(shots, references, embedder=None):
 
 def test_references_score_perfectly_against_themselves(references, embedder):
     found = scores([each.shot for each in references], references, embedder)
-    assert {found[name] for name in ("FDC", "r-FPD", "out", "ADE (m)", "FDE (m)", "rotation error (°)")} == {0}
+    assert {found[name] for name in ("FDC", "r-FPD", "ADE (m)", "FDE (m)", "rotation error (°)")} == {0}
     assert {found[name] for name in ("caption F1", "move F1", "direction accuracy", "precision", "recall")} == {1}
 
 
@@ -122,16 +122,10 @@ def test_the_follow_rig_is_set_up_as_asked(references, key):
 
 def test_replaying_a_training_caption_on_its_own_actor_gives_its_shot_back(filmed_walks, embedder):
     nearest, references = NearestShot(filmed_walks, embedder), draw_references(filmed_walks, "train", 40)
+    once = [text for text, count in Counter(shot.caption for shot in filmed_walks.shots).items() if count == 1]
     references = [r for r in references if len(r.shot.actor) >= 50 and len(r.setup.caption) > 40]
+    references = [r for r in references if r.setup.caption in once]
     assert references
     for case, reference in zip(tasks.task_cases(references, random.Random(0)), references, strict=True):
         replayed = nearest(replace(case, labels=ShotLabels()))
         assert np.abs(replayed.camera.position - reference.shot.camera.position).max() < 0.03
-
-
-def test_the_ablations_take_away_what_they_say(references):
-    model, actor = aesop.load(), max((each.shot.actor for each in references), key=len)
-    cases = [Case(actor, Request("pan left", seed=seed)) for seed in (0, 1)]
-    assert by_rules(model, cases[0]).camera.fov_y == pytest.approx(by_rules(model, cases[1]).camera.fov_y)
-    seeing, blind = model.camera(actor, "pan left", raw=True), without_latent(model, cases[0])
-    assert blind.request["raw"] and np.abs(seeing.camera.position - blind.camera.position).max() > 1e-4

@@ -10,14 +10,15 @@ from hypothesis import strategies as st
 from aesop.example import example_motion
 from aesop.generation import rig_features
 from aesop.generation.human_features import positions_to_features
-from aesop.generation.labels import ShotLabels
+from aesop.generation.labels import ShotLabels, spec_of
 from aesop.generation.rig import Traits, rig_to_camera
 from aesop.geometry import measures as m
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.camera import Camera
 from aesop.research.corpus.dataset import ShotSetup, Window
-from aesop.research.corpus.operator import PlaceInTake, operate
+from aesop.research.corpus.filming import Filming
+from aesop.research.corpus.looks import Look
 from aesop.research.corpus.shakes import Shakes
 from aesop.research.networks.torch_networks import TorchNetworks
 from aesop.research.pairs.candidate import Candidate, Funnel
@@ -44,8 +45,9 @@ def straight(move, x=0.0, z=0.0):
 
 def tracking(move):
     labels = ShotLabels(((move,),), carry="track", view="side")
-    rig = operate(labels, WALKING, 16 / 9, PlaceInTake(FRAMES), Shakes(None, 25), random.Random(0))
-    return candidate(labels, rig_to_camera(rig, WALKING), WALKING, rig.traits)
+    filming = Filming([WALKING.positions], Shakes(None, 25), [Look(2.5, view=1.5)])
+    shot = filming.shot(spec_of(labels), 16 / 9, random.Random(0))
+    return Candidate(shot.setup(random.Random(0)), shot.camera, WALKING, on_rig=True)
 
 
 def unchanged(_setup, camera):
@@ -131,3 +133,16 @@ def test_a_still_shot_keeps_its_camera_under_a_new_label():
     assert is_null(source, PAPER) and not is_null(straight("dolly_in", z=-1), PAPER)
     weak, strong = (null_variant(source, side, PAPER, random.Random(0)) for side in (False, True))
     assert weak.camera is source.camera and weak.setup.intensity < 1 < strong.setup.intensity
+
+
+def test_a_reversed_shot_tells_the_flow_the_reversed_move():
+    pair = direction_pair(tracking("dolly_in"), COMPACT_RULES, unchanged, Funnel())
+    assert [each.setup.cued_phases[0].signs[m.DOLLY] for each in pair] == [-1, 1]
+
+
+def test_intensity_leaves_alone_what_only_keeps_the_actor_framed():
+    source = tracking("dolly_in")
+    channels = source.rig.channels + np.outer(np.linspace(0, 0.5, FRAMES), np.eye(7)[0])  # as if the actor turned
+    turning = source.with_camera(rig_to_camera(replace(source.rig, channels=channels), WALKING))
+    travel = np.ptp(turning.with_move_scaled(0.5).rig.channels, axis=0) / np.maximum(np.ptp(channels, axis=0), 1e-9)
+    assert travel[:2] == pytest.approx([1, 0.5], abs=1e-3)

@@ -194,3 +194,10 @@ def test_a_spec_goes_to_json_and_back_and_is_checked(s):
     ):
         with pytest.raises(aesop.AesopError, match=cause):
             ShotSpec.from_json(text)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_long_push_in_never_backs_up(model, s, seed):
+    shot = model.camera(s.aesop.example_motion(120, walking=0), s.spec("dolly_in", size="full"), seed=seed)
+    distances = np.linalg.norm(shot.camera.position[:, ::2], axis=1)
+    assert (distances - np.minimum.accumulate(distances)).max() < 0.01

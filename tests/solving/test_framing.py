@@ -100,3 +100,28 @@ def test_open_cuts_are_placed_off_the_action_and_an_event_starts_its_shot(model,
 def test_the_camera_stays_smooth_at_a_high_frame_rate(model, s):
     slow, fast = (model.camera(s.jumping(3), s.spec("arc_cw", size="medium"), fps=fps).camera for fps in (30, 240))
     assert m.jerk(fast, 240) < 2 * m.jerk(slow, 30) and m.aim_jitter(fast, 240) < 2 * m.aim_jitter(slow, 30)
+
+
+def test_a_stated_view_turns_with_an_actor_who_walks_back(model, s):
+    shot = model.camera(s.turning_back(), s.spec(size="medium", view="back"))
+    assert (s.off_the_front(shot) > 120).mean() > 0.9
+
+
+@pytest.mark.parametrize("move", [("pan_right", None, "whip"), ("pan_left", 90.0)])
+def test_a_turn_to_a_framing_ends_on_the_actor_in_it(model, s, move):
+    shot = model.camera(s.STANDING, s.spec(move, to=s.Framing(size="close_up")))
+    assert (
+        s.sees_eyes(shot)[-1] and 0.3 < s.sizes(shot)[-1] < 0.55 and np.ptp(shot.camera.position, axis=0).max() < 0.05
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_push_to_a_close_up_does_not_end_in_the_actors_face(model, s, seed):
+    shot = model.camera(s.STANDING, s.spec("dolly_in", size="wide", to=s.Framing(size="close_up")), seed=seed)
+    assert np.linalg.norm(shot.camera.position[-1] - shot.actor.positions[-1, 15]) > 0.85
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_glide_from_far_away_to_a_walkers_face_has_no_pop(model, s, seed):
+    beats = [aesop.Beat(spec, 4) for spec in (s.spec(size="wide", view="back"), s.spec(size="close_up"))]
+    assert s.m.accelerations(model.camera(s.WALKING, beats, seed=seed).camera, s.FPS).max() < 20

@@ -75,3 +75,15 @@ def test_a_stream_follows_through_a_doorway(model, s, places):
     motion, set = places["doorway"]
     stream = model.stream(s.spec(size="medium", carry="track", view="side"), set=set)
     assert_clear(Camera.joined([stream.push(motion.positions), stream.close()]), motion, set)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_full_shot_is_not_filmed_over_a_counter(model, s, sets, seed):
+    counter = sets.box((-6, 0, 0.9), (6, 1, 1.1))
+    shot = model.camera(s.STANDING, s.spec(size="full"), set=counter, seed=seed)
+    assert not np.isfinite(counter.first_hit(shot.camera.position, s.STANDING.positions[:, 4])).any()
+
+
+def test_a_drone_in_a_room_rises_as_far_as_it_can(model, s, sets):
+    shot = model.camera(s.STANDING, s.spec("pedestal_up", drone=True), set=sets.room(7, 7))
+    assert np.ptp(shot.camera.position[:, 1]) > 0.5 and "gave way" in " ".join(shot.notes)

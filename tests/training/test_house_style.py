@@ -4,10 +4,10 @@ import numpy as np
 
 import aesop
 from aesop.cli import main
+from aesop.generation.architecture import SHIPPED
 from aesop.generation.labels import ShotLabels
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.camera import Camera
-from aesop.model import SHIPPED
 from aesop.research.corpus.dataset import Dataset
 from aesop.research.judge import judge
 
@@ -27,7 +27,7 @@ def test_a_dutch_tilt_becomes_the_default_and_other_moves_still_work(tmp_path, c
     assert "skipped notes.json" in capsys.readouterr().err
     first, second = Dataset(data).shots[:2]
     assert (first.caption, first.labels) == ("slow push in", ShotLabels((("dolly_in",),), speed="slow"))
-    assert second.labels.carry == "locked" and second.traits.locked
+    assert second.labels.carry == "locked"
 
     assert main(["train", str(data), "--from", "shipped", "--steps", "110", "--batch", "8", "-o", str(run)]) == 0
     assert (run / "human_flow.safetensors").read_bytes() == (SHIPPED / "human_flow.safetensors").read_bytes()

@@ -39,14 +39,14 @@ def test_another_text_encoder_serves_training_and_generation(tiny, tmp_path, wri
     assert model.networks.config.text_width == 16 and len(model.generate("walks", "pushes in", seconds=1).camera) == 25
 
 
-def test_evaluate_reports_with_and_without_the_finish(folder, tmp_path):
+def test_evaluate_reports_with_and_without_the_solver(folder, tmp_path):
     words = ["evaluate", str(folder / "data"), "--repeats", "1", "-o", str(tmp_path / "report.json")]
     assert (
         main([*words, "--model", str(folder / "run"), "--phase", "base", "--only", "reconstruction", "direction"]) == 0
     )
     report = json.loads((tmp_path / "report.json").read_text(encoding="utf-8"))
     assert report["reconstruction"]["camera position error (m)"]["value"] < 0.2
-    assert report["finished"]["direction"].keys() == report["raw"]["direction"].keys() != set()
+    assert report["solved"]["direction"].keys() >= report["raw"]["direction"].keys() != set()
 
 
 def test_data_pairs_prints_what_each_check_kept(folder, capsys):

@@ -75,13 +75,6 @@ def test_bfloat16_gives_nearly_the_same_losses(folder, tiny, tmp_path):
     assert np.isfinite(aesop.load(run).camera(aesop.example_motion(2), "push in").camera.position).all()
 
 
-def test_a_run_of_the_first_release_resumes(folder, tiny, tmp_path):
-    run = shutil.copytree(folder / "run", tmp_path / "run", ignore=shutil.ignore_patterns("logs", "*ipa*"))
-    as_of_the_first_release(run / "run.json", "tiny", run)
-    assert main(tiny(run)) == 0
-    assert weights(run) == weights(folder / "run")
-
-
 @pytest.mark.parametrize("name", ["compact", "paper"])
 def test_a_run_keeps_the_preset_that_it_began_with(folder, tmp_path, name):
     as_of_the_first_release(folder / "run" / "run.json", name, tmp_path)

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     build.set_defaults(action=_build)
     build.add_argument("source", type=Path, metavar="SOURCE", help="a folder of motion and shot files, or PulpMotion")
     build.add_argument("-o", "--output", type=Path, required=True, metavar="DATA", help="a new folder")
-    build.add_argument("--shots", type=float, metavar="N", help="synthesised shots of an 8 s motion (11 or more)")
+    build.add_argument("--shots", type=float, metavar="N", help="synthesised shots of an 8 s motion (9 or more)")
     build.add_argument("--shakes", type=Path, metavar="JSON", help="recorded camera shake (smoothed noise)")
     build.add_argument("--described", type=Path, help=argparse.SUPPRESS)
     build.add_argument("--splits", choices=("paper", "mixed", "pure"), help="which of PulpMotion's lists (paper)")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from aesop.errors import AesopError, needing_train_extra
 
-PRESET_NAMES = ("tiny", "compact", "paper")
+PRESET_NAMES = ("tiny", "compact", "small", "paper")
 _RANGES = {"seed": (0, 2**32 - 1), "steps": (1, 10**8), "batch": (8, 65_536)}
 
 
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", type=Path, required=True, metavar="RUN", help="a new folder, or a run to resume"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N")
-    parser.add_argument("--only", nargs="+", default=(), metavar="TRACK", help="train these stages and no others")
+    parser.add_argument("--only", nargs="+", default=(), metavar="STAGE", help="train these stages and no others")
     parser.add_argument("--steps", type=int, metavar="N", help="steps of every stage, as for a trial (the preset's)")
     parser.add_argument("--batch", type=int, metavar="N", help="clips in a step, over all processes (the preset's)")
     parser.add_argument("--text-encoder", metavar="NAME|DIR", help="a CLIP model or MiniLM (the preset's)")

@@ -70,9 +70,14 @@ class Actors:
 
     def events(self, kind: EventKind, actors: Sequence[int]) -> list[Event]:
         for actor in actors:
-            if (actor, kind) not in self._events:
-                self._events[actor, kind] = find_events(self._repaired[actor], [kind])
+            self.find_all([kind], actor)
         return sorted((event for actor in actors for event in self._events[actor, kind]), key=lambda event: event.peak)
+
+    def find_all(self, kinds: Sequence[EventKind], actor: int) -> None:
+        """Kinds that are looked for together share the work."""
+        if missing := [kind for kind in kinds if (actor, kind) not in self._events]:
+            found = find_events(self._repaired[actor], missing)
+            self._events |= {(actor, kind): [event for event in found if event.kind == kind] for kind in missing}
 
     def standard(self, actor: int, resizes: bool) -> tuple[World, ActorTrack]:
         """An actor as the networks know one: at their rate, on a floor at zero and, if it `resizes`, 1.72 m tall."""

@@ -5,14 +5,18 @@ prompt ─► reader ─► ShotSpec ─► takes ─► the flow's proposals �
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import chain
 
 import numpy as np
 
 from aesop.directing.actors import Actors
+from aesop.directing.choosing import with_choices
 from aesop.directing.layout import Layout, lay_out
-from aesop.directing.proposals import Proposal, Proposer, with_choices
+from aesop.directing.legibility import Legibility
+from aesop.directing.proposals import Proposal, Proposer
 from aesop.directing.request import Request
-from aesop.generation.cameras import propose
+from aesop.directing.sampling import sampled
 from aesop.generation.networks import Networks
 from aesop.geometry.body.motion import Motion
 from aesop.geometry.camera import Camera
@@ -77,8 +81,7 @@ class Draft:
     def _film(self, take: Take, proposals: Sequence[Proposal]) -> Filmed:
         if self.request.raw:
             return film_raw(take, [proposal.camera() for proposal in proposals])
-        rigged = self.networks.config.codec == "rig"
-        take = with_choices(take, proposals, rigged)
+        rigged, take = self.networks.codec.is_rig, with_choices(take, proposals)
         with self.layout.naming(take.phases[0].beat):
             return film(take, [proposal.camera() for proposal in proposals] if not rigged and _is_open(take) else ())
 
@@ -89,7 +92,7 @@ def draft_all(
     """Read and lay out every request, and then sample the flow for all of them in batches."""
     layouts = [lay_out(request, actors, reader) for actors, request in jobs]
     proposers = {actors: Proposer(networks, actors) for actors, _ in jobs}
-    own_dial = networks.config.codec != "rig"  # such a flow's camera is corrected, rather than planned again
+    own_dial = not networks.codec.is_rig  # such a flow's camera is corrected, rather than planned again
     asked = [
         [
             list(proposers[actors].proposals(layout, take, request, request.raw or (own_dial and _is_open(take))))
@@ -97,17 +100,25 @@ def draft_all(
         ]
         for (actors, request), layout in zip(jobs, layouts, strict=True)
     ]
-    rigs = iter(propose(networks, [each.query for takes in asked for proposals in takes for each in proposals]))
+    legibility = cache(Legibility)
+    judged = [
+        (each, legibility(actors) if _is_worth_ranking(networks, request, takes) else None)
+        for (actors, request), takes in zip(jobs, asked, strict=True)
+        for each in chain(*takes)
+    ]
+    made = iter(sampled(networks, judged))
     return [
-        Draft(
-            request,
-            actors,
-            layout,
-            [[replace(each, rig=next(rigs)) for each in proposals] for proposals in takes],
-            networks,
-        )
+        Draft(request, actors, layout, [[next(made) for _ in proposals] for proposals in takes], networks)
         for (actors, request), layout, takes in zip(jobs, layouts, asked, strict=True)
     ]
+
+
+def _is_worth_ranking(networks: Networks, request: Request, takes: list[list[Proposal]]) -> bool:
+    """Whether one proposal is for the whole shot, and may choose its side or its size. An edit's shots are not."""
+    if request.raw or request.keep or request.beats[0].cut or len(takes) != 1 or len(takes[0]) != 1:
+        return False
+    framing = takes[0][0].phases[0].phase.framing
+    return networks.config.camera_flow.reads_spec and None in (framing.size, framing.view)
 
 
 def _is_open(take: Take) -> bool:

@@ -21,7 +21,7 @@ def spelled_out(spec: ShotSpec, actors: int, lens: float | None, note: Note) -> 
     if spec.loop and len(phases) == 1:
         turns = tuple(replace(move, amount=move.amount or 360) if "arc" in move.kind else move for move in first.moves)
         phases[0] = replace(first, moves=turns, easing=first.easing or "linear")
-    phases = [_with_a_start(_one_move_an_axis(phase, note)) for phase in phases]
+    phases = [_with_a_start(_finding(_one_move_an_axis(phase, note))) for phase in phases]
     if actors == 1:
         phases = [_alone(phase) for phase in phases]
     return phases if lens is None else [_on_one_lens(phase, lens, note) for phase in phases]
@@ -55,6 +55,15 @@ def _one_move_an_axis(phase: Phase, note: Note) -> Phase:
         if moves.setdefault(axis_and_sign(move)[0], move).kind != move.kind:
             note(f"{quoted(Phase((move,)))} is left out, since it opposes a move made at the same time")
     return replace(phase, moves=tuple(moves.values()))
+
+
+def _finding(phase: Phase) -> Phase:
+    """A turn to a framing of nobody else cannot change the framing, so it is the one in which the subject is found."""
+    turns = {axis_and_sign(move)[0] for move in phase.moves} in ({m.PAN}, {m.TILT}, {m.PAN, m.TILT})
+    to = phase.to
+    if turns and phase.framing.size is None and to.size and not (to.subject or to.target):
+        return replace(phase, framing=Framing.from_dict(to.to_dict() | phase.framing.to_dict()), to=Framing())
+    return phase
 
 
 def _with_a_start(phase: Phase) -> Phase:

@@ -6,12 +6,14 @@ import numpy as np
 
 from aesop.directing.actors import Actors
 from aesop.directing.arriving import LEAD_IN, ArrivingScene
+from aesop.directing.choosing import with_choices
 from aesop.directing.continuity import Continuity
 from aesop.directing.layout import Layout, timed_phases, unsupported_notes
-from aesop.directing.proposals import Proposer, with_choices
+from aesop.directing.proposals import Proposer
 from aesop.directing.request import Request
+from aesop.directing.sampling import asking, sampled
 from aesop.directing.stream_plan import StreamPlan, follows, without_events
-from aesop.generation.cameras import propose
+from aesop.generation.cameras import Query
 from aesop.generation.networks import Networks
 from aesop.geometry.arrays import GROUND, Array
 from aesop.geometry.body import skeleton as sk
@@ -125,9 +127,13 @@ class LiveCamera:
         lead_in = self._last and self._relative((path - path[LEAD_IN]) * follows(phases))
         take = Take(actors.scene, phases, float(request.ratio), request.sensor, lead_in=lead_in)
         proposals = list(Proposer(self._networks, actors).proposals(layout, take, request, raw=False))
-        queries = [replace(each.query, noise_stream=each.query.noise_stream + self._queries) for each in proposals]
-        self._queries += len(queries)
-        proposals = [
-            replace(each, rig=rig) for each, rig in zip(proposals, propose(self._networks, queries), strict=True)
-        ]
-        return StreamPlan.of(with_choices(take, proposals, self._networks.config.codec == "rig"))
+        asked = [(replace(each, query=self._for_any_action(each.query)), None) for each in proposals]
+        self._queries += len(asked)
+        return StreamPlan.of(with_choices(take, sampled(self._networks, asked), retimes=False))
+
+    def _for_any_action(self, query: Query) -> Query:
+        """With noise of its own. The flow sees a standing actor, whom it would film too closely for what may come."""
+        first = query.phases[0].phase
+        if first.framing.size is first.framing.target is first.framing.over is first.to.size is None:
+            query = asking(query, size="full")
+        return replace(query, noise_stream=query.noise_stream + self._queries)

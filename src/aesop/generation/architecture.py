@@ -5,8 +5,9 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from aesop.generation import cues, human_features
+from aesop.generation import human_features, label_cues, spec_cues
 from aesop.generation.codecs import CODECS
+from aesop.generation.conditions import ACTIVITY_CUES
 from aesop.generation.config import ModelConfig
 
 SHIPPED = Path(__file__).parents[1] / "weights"
@@ -37,11 +38,12 @@ class Architecture:
 
 def architectures(config: ModelConfig) -> dict[str, Architecture]:
     human, camera, text = config.human_autoencoder.latent, config.camera_autoencoder.latent, config.text_width
+    cues = spec_cues.WIDTH + ACTIVITY_CUES if config.camera_flow.reads_spec else label_cues.WIDTH
     sizes = {
         "human_autoencoder": (human_features.WIDTH,),
         "camera_autoencoder": (CODECS[config.codec].width, human),
         "human_flow": (human, text, 0, text + _ACTION_CUES),
         "action_reader": (text,),
-        "camera_flow": (camera, text, human, cues.WIDTH + human),
+        "camera_flow": (camera, text, human, cues + human),
     }
     return {name: Architecture(name, settings, sizes[name]) for name in sizes if (settings := getattr(config, name))}

@@ -6,18 +6,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aesop.errors import AesopError
-from aesop.generation import cues
-from aesop.generation.conditions import CameraRow, camera_conditions, guided
+from aesop.generation.conditions import CameraRow, camera_conditions, guided, token_frames
 from aesop.generation.human_features import LONGEST_CLIP, positions_to_features
-from aesop.generation.labels import ShotLabels
+from aesop.generation.label_cues import label_cues
+from aesop.generation.labels import labels_of
 from aesop.generation.networks import Networks
 from aesop.generation.noise import CAMERA, seeded_noise
 from aesop.generation.rig import Rig
 from aesop.generation.sampler import BATCH, sample
+from aesop.generation.spec_cues import CuedPhase, spec_cues
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import Array, pad_rows
 from aesop.geometry.body.motion import FPS
+from aesop.geometry.lens import USUAL_SENSOR, field_of_view
 from aesop.progress import with_progress
+from aesop.spec.shot_spec import ShotSpec
 
 _STUDIED = 20 * FPS  # frames turned into features at once
 
@@ -29,13 +32,20 @@ class Query:
     track: ActorTrack
     human: Array  # latents from `encode_actor`, from the token that holds the track's first frame
     prompt: str  # for a flow that attends to text
-    labels: ShotLabels  # for a cued flow
+    phases: Sequence[CuedPhase]  # for a cued flow
     intensity: float = 1.0
     seed: int = 0
     noise_stream: int = 0  # one seed gives unrelated noise in each
     aspect: float = 16 / 9
     guidance: float | None = None  # None for the model's own
-    fov_y: float | None = None  # radians, of a lens that is fixed
+    partner: Array | None = None  # the ground path of the nearest other actor
+
+    @property
+    def fov_y(self) -> float | None:
+        """Radians, of a lens that is fixed."""
+        lens = self.phases[0].phase.framing.lens
+        zooms = any(move.kind.startswith("zoom") for each in self.phases for move in each.phase.moves)
+        return field_of_view(lens, USUAL_SENSOR, self.aspect) if isinstance(lens, float) and not zooms else None
 
     @property
     def frames(self) -> int:
@@ -78,13 +88,16 @@ def _sample(networks: Networks, queries: list[Query], guidance: float | None) ->
 
 def _row(networks: Networks, query: Query) -> CameraRow:
     config, frames = networks.config, query.frames
-    if len(query.track) > frames and config.codec != "rig":
+    if len(query.track) > frames and not networks.codec.is_rig:
         raise AesopError(f"this model takes up to {LONGEST_CLIP // FPS} s at once; give a plan of shorter beats")
-    progress = cues.token_frames(frames, config.stride) / max(frames - 1, 1)
+    progress = token_frames(frames, config.stride) / max(frames - 1, 1)
     at = progress * (len(query.track) - 1)
     cued = text = np.empty((0, 0))
-    if config.camera_flow.cued:
-        cued = cues.camera_cues(query.labels, query.track, query.aspect, at, progress, frames / FPS, query.fov_y)
+    if config.camera_flow.reads_spec:
+        cued = spec_cues(query.phases, query.track, query.partner, query.aspect, at, progress, frames / FPS)
+    elif config.camera_flow.cued:
+        labels = labels_of(ShotSpec(tuple(each.phase for each in query.phases)))
+        cued = label_cues(labels, query.track, query.aspect, at, progress, frames / FPS, query.fov_y)
     if config.camera_flow.attends_text:
         (text,) = networks.text_features([query.prompt])
     return CameraRow(query.human[at.astype(int) // config.stride], cued, np.array([float(query.intensity)]), text)

@@ -18,6 +18,7 @@ class Codec:
     encode: Callable[[Camera, Traits, ActorTrack, float, float], Array]  # ..., aspect, frames in the take
     decode: Callable[[Array, ActorTrack, float, float], Rig]
     in_world: bool = False  # its axes are the world's, so the human features must say which way the actor faces
+    is_rig: bool = False
 
     def human_features(self, features: Array, positions: Array) -> Array:
         """`positions_to_features(positions)` as this codec's models see them."""
@@ -37,14 +38,20 @@ def _paper(turned: bool) -> Codec:
     return Codec(features.WIDTH, encode, decode, in_world=not turned)
 
 
+def _rig(compresses: bool) -> Codec:
+    def encode(camera: Camera, traits: Traits, track: ActorTrack, aspect: float, take: float) -> Array:
+        rows = rig_features.rig_to_features(camera_to_rig(camera, track, traits), aspect, take)
+        return rig_features.compressed(rows) if compresses else rows
+
+    def decode(rows: Array, _track: ActorTrack, aspect: float, take: float) -> Rig:
+        return rig_features.features_to_rig(rig_features.compressed(rows, True) if compresses else rows, aspect, take)
+
+    return Codec(rig_features.WIDTH, encode, decode, is_rig=True)
+
+
 CODECS = {
     "paper": _paper(turned=False),
     "paper-turned": _paper(turned=True),
-    "rig": Codec(
-        rig_features.WIDTH,
-        lambda camera, traits, track, *frame: rig_features.rig_to_features(
-            camera_to_rig(camera, track, traits), *frame
-        ),
-        lambda rows, _track, *frame: rig_features.features_to_rig(rows, *frame),
-    ),
+    "rig": _rig(compresses=False),
+    "compressed-rig": _rig(compresses=True),
 }

@@ -32,6 +32,7 @@ class FlowConfig:
     attends_text: bool = True
     attends_human: bool = False
     cued: bool = False  # each token also gets a vector of cues
+    reads_spec: bool = False  # those of a camera flow hold the whole spec, and not only its closed labels
     shared_modulation: bool = False  # one projection of the condition for all the layers
     # Predict the clean latent as shift + gain · (1 − σ) z_σ, so that a still channel is a plain zero.
     predicts_clean: bool = False
@@ -66,6 +67,7 @@ class ModelConfig:
     camera_sampler: SamplerConfig
     codec: str = "paper"  # one of `CODECS`
     shake_gain: float = 1.0  # a small flow in few steps makes less shake than it was shown
+    varies_takes: bool = False  # some seeds ask the camera flow for another size and side than its own
     text_encoder: str = MINILM  # as `load_encoder` takes it
     text_width: int = 384
     action_reader: ActionReaderConfig | None = None  # used where the data gave the model a repertoire

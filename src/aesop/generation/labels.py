@@ -1,9 +1,10 @@
-"""The closed labels that the corpus has for each shot, and that a cued camera flow is told."""
+"""The closed labels that the corpus has for each shot: what a caption is written from, and a shot is judged by."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from aesop.geometry.measures import AXES
-from aesop.spec.shot_spec import ShotSpec
+from aesop.spec.shot_spec import Framing, Move, Phase, ShotSpec
 
 MOVES = tuple(move for pair in AXES.values() for move in pair)
 MAX_PARTS = 3
@@ -71,6 +72,7 @@ _SIZE_LABELS = {
 }  # fmt: skip
 _VIEWS = ("front", "three_quarter", "side", "side", "back")  # by eighths of a turn
 _WIDE_LENS, _LONG_LENS = 28, 80  # mm
+_REVEALS = {"face": ((("tilt_up",),), (("pedestal_up",),)), "feet": ((("tilt_down",),), (("pedestal_down",),))}
 
 
 def labels_of(spec: ShotSpec) -> ShotLabels:
@@ -98,3 +100,24 @@ def labels_of(spec: ShotSpec) -> ShotLabels:
         shake=first.shake if first.shake in FACETS["shake"] else OPEN,
         lens=lens or OPEN,
     )
+
+
+def spec_of(labels: ShotLabels) -> ShotSpec:
+    """What the labels ask for."""
+    said: dict[str, Any] = {facet: None if (value := getattr(labels, facet)) == OPEN else value for facet in FACETS}
+    sizes: dict[str | None, Any] = {label: size for size, label in reversed(_SIZE_LABELS.items())}
+    reveals = labels.parts in _REVEALS.get(labels.target, ())
+    framing = Framing(
+        size=sizes.get(said["size"]),
+        angle=None if labels.angle == "dutch" else said["angle"],
+        dutch="left" if labels.angle == "dutch" else None,
+        target=None if reveals else said["target"],
+        **{facet: said[facet] for facet in ("view", "lens", "placement")},
+    )
+    to = Framing(size=sizes.get(said["end_size"]), target=said["target"] if reveals else None)
+    phases = [
+        Phase(tuple(Move(kind, speed=said["speed"]) for kind in part), carry=said["carry"], shake=said["shake"])  # type: ignore[arg-type]
+        for part in labels.parts
+    ]
+    phases[0] = replace(phases[0], framing=framing)
+    return ShotSpec((*phases[:-1], replace(phases[-1], to=to)))

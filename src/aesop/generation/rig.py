@@ -10,13 +10,16 @@ from typing import Self
 import numpy as np
 
 from aesop.geometry.actor_track import ActorTrack
-from aesop.geometry.arrays import Array, azimuth, back_and_forth, interpolate, resample, smooth, turn_about_y, wrap
+from aesop.geometry.arrays import Array, azimuth, back_and_forth, midrange, resample, smooth, turn_about_y, wrap
 from aesop.geometry.camera import Camera
 
 # Radians about the pivot from the track's heading; log metres from it, over the ground; metres above it;
 # radians left of and above the aim point; radians anticlockwise; log of the focal length over half the frame's height.
 AZIMUTH, LOG_DISTANCE, HEIGHT, PAN, TILT, ROLL, LOG_FOCAL = range(7)
 CHANNELS = 7
+# What a move along each of `measures.AXES` changes: its own channel first, and then those that keep the aim.
+AXIS_CHANNELS = [[LOG_DISTANCE], [AZIMUTH, PAN], [HEIGHT], [PAN], [TILT], [ROLL], [LOG_FOCAL], [AZIMUTH]]
+CLOSELY = 2  # of `Traits.swivels`
 
 SHAKEN = [AZIMUTH, HEIGHT, PAN, TILT, ROLL]
 _SHAKE_SMOOTHING = 0.35  # seconds; what is faster is shake
@@ -25,19 +28,16 @@ _NEAREST = 1e-3  # metres
 
 @dataclass(frozen=True)
 class Traits:
-    """What holds for a whole shot. The model predicts these beside the channels, and the finish respects them."""
+    """What holds for a whole shot. The model predicts these beside the channels."""
 
     follows: bool = False  # the pivot travels along the actor's path
-    swivels: bool = False  # the aim stays on the subject as it moves about the pivot
+    swivels: int = 0  # the aim stays on the subject as it moves about the pivot: 1 lazily, or `CLOSELY`
     level: float = 0.5  # the subject: 0 the feet, 0.5 the pelvis, 1 the head
     hands: bool = False  # the subject is the hands
     shift: float = 0.0  # metres to the camera's right of the subject at which it looks
-    reveals: bool = False  # the shot runs along the body, so the head may be out of view
-    locked: bool = False  # the camera was asked to stand still
+    reveals: bool = False  # nothing reads these two, for which stored models and data sets have a place
+    locked: bool = False
     shakes: bool = False
-
-
-ON_THE_ACTOR = Traits(follows=True, swivels=True)  # measures any camera about the actor at that moment
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +52,10 @@ class Rig:
     def steady(cls, channels: Array, traits: Traits) -> Self:
         return cls(channels, np.zeros((len(channels), len(SHAKEN))), traits)
 
-    @property
-    def middle(self) -> Array:
-        """(7,) the channels halfway through."""
-        return interpolate(self.channels, np.array([(len(self.channels) - 1) / 2]))[0]
-
-    def scaled(self, intensity: Array | float) -> Self:
-        """The move made `intensity` times as large (per frame, if an array) about the same middle; −1 reverses it."""
-        steps = np.diff(self.channels, axis=0, prepend=self.channels[:1]) * np.reshape(intensity, (-1, 1))
-        moved = replace(self, channels=np.cumsum(steps, axis=0))
-        return replace(self, channels=moved.channels - moved.middle + self.middle)
+    def scaled(self, factors: Array | float) -> Self:
+        """Each channel's move made so many times as large, about the same middle; −1 reverses it."""
+        middle = midrange(self.channels)
+        return replace(self, channels=middle + factors * (self.channels - middle))
 
     def on_lens(self, fov_y: float) -> Self:
         """The same sizes and places in the frame on one fixed lens, from nearer or farther."""
@@ -97,7 +91,8 @@ class Mount:
         subject = track.subject(traits.level, traits.hands)
         carried = track.path - track.centre if traits.follows else np.zeros_like(subject)
         pivot = carried + subject.mean(axis=0)
-        return cls(pivot, subject if traits.swivels else pivot, track.heading, traits.shift)
+        aim = track.subject(traits.level, traits.hands, traits.swivels == CLOSELY) if traits.swivels else pivot
+        return cls(pivot, aim, track.heading, traits.shift)
 
     def __getitem__(self, frames: slice | Array | list[int]) -> Self:
         return replace(self, pivot=self.pivot[frames], aim=self.aim[frames])

@@ -11,6 +11,7 @@ import numpy as np
 from aesop.generation.rig import (
     AZIMUTH,
     CHANNELS,
+    CLOSELY,
     HEIGHT,
     LOG_DISTANCE,
     LOG_FOCAL,
@@ -21,7 +22,7 @@ from aesop.generation.rig import (
     Rig,
     Traits,
 )
-from aesop.geometry.arrays import Array, wrap
+from aesop.geometry.arrays import Array, smooth, wrap
 
 # Cosine and sine of the azimuth, log range, elevation, pan and tilt in half frames, roll, log frame height.
 POSE = slice(0, 8)
@@ -29,6 +30,9 @@ RATE = slice(8, 15)  # of each channel, per whole take
 SHAKE = slice(15, 20)
 TRAITS = slice(20, 28)
 WIDTH = 28
+_UNBOUNDED = np.r_[4:7, RATE]  # the features that a whip or a full turn makes huge
+_LINEAR = 3.0  # `physical_units` up to which compression changes little
+_PLAY_SMOOTHING = 15  # frames
 _STEEPEST = np.radians(88)
 _LOG_RANGE = np.log([0.2, 500])  # metres
 _LOG_FOCAL_RANGE = np.log([0.5, 60])
@@ -60,10 +64,12 @@ def pose_features(channels: Array, aspect: float) -> Array:
 
 def rig_to_features(rig: Rig, aspect: float, take_frames: float) -> Array:
     """(T, 28) features of a rig that covers all or part of a take."""
-    features = np.zeros((len(rig.channels), WIDTH))
-    features[:, POSE] = pose_features(rig.channels, aspect)
+    features, channels = np.zeros((len(rig.channels), WIDTH)), rig.channels.copy()
+    if rig.traits.swivels == CLOSELY:  # what is quick here is the subject's play in the frame, and no move
+        channels[:, [PAN, TILT]] = smooth(channels[:, [PAN, TILT]], _PLAY_SMOOTHING, keep_ends=False)
+    features[:, POSE] = pose_features(channels, aspect)
     if len(features) > 1:
-        features[:, RATE] = np.gradient(rig.channels, axis=0) * take_frames
+        features[:, RATE] = np.gradient(channels, axis=0) * take_frames
     features[:, SHAKE] = rig.shake
     features[:, TRAITS] = astuple(replace(rig.traits, shift=rig.traits.shift / _half_width(features, aspect)))
     return features
@@ -89,10 +95,19 @@ def features_to_rig(features: Array, aspect: float, take_frames: float) -> Rig:
     channels = course + np.average(gap, axis=0, weights=np.exp(-log_size))
 
     means = features[:, TRAITS].mean(axis=0).tolist()
-    traits = Traits(*(mean > 0.5 if f.type is bool else mean for f, mean in zip(fields(Traits), means, strict=True)))
+    kinds = {bool: lambda mean: mean > 0.5, int: lambda mean: min(max(round(mean), 0), CLOSELY), float: float}
+    traits = Traits(*(kinds[f.type](mean) for f, mean in zip(fields(Traits), means, strict=True)))  # type: ignore[index]
     traits = replace(traits, level=min(max(traits.level, 0), 1), shift=traits.shift * _half_width(features, aspect))
     shake = features[:, SHAKE] if traits.shakes else np.zeros((len(features), len(SHAKEN)))
     return Rig(channels, shake, traits)
+
+
+def compressed(features: Array, undo: bool = False) -> Array:
+    """With large turns and rates on a log scale, so that they do not drown all else in the loss."""
+    features, scale = features.copy(), _LINEAR * physical_units()[_UNBOUNDED]
+    shares = features[:, _UNBOUNDED] / scale
+    features[:, _UNBOUNDED] = scale * (np.sinh(np.clip(shares, -7, 7)) if undo else np.arcsinh(shares))
+    return features
 
 
 def _half_width(features: Array, aspect: float) -> float:

@@ -1,6 +1,6 @@
 """What an operator sees of the actor: where they go, where they face, and what there is to aim at."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from aesop.geometry.body.motion import FPS
 from aesop.geometry.body.pose import facing
 
 PATH_SMOOTHING = 0.6  # seconds; a lazy follow that ignores the gait
-_AIM_SMOOTHING = 0.45  # seconds
+_AIM_SMOOTHING, _CLOSE_SMOOTHING = 0.45, 0.15  # seconds
 _TRAVELLING = 1.0  # metres between the first and last position, from which the actor has a direction of travel
 _SKULL = 0.17  # metres from the head joint to the crown
 _LANDMARKS = [(sk.LEFT_ANKLE, sk.RIGHT_ANKLE), (sk.PELVIS,) * 2, (sk.HEAD,) * 2, (sk.LEFT_WRIST, sk.RIGHT_WRIST)]
@@ -74,23 +74,25 @@ class ActorTrack:
     @cached_property
     def landmarks(self) -> Array:
         """(T, 4, 3) smoothed feet, pelvis, head and hands."""
-        points = self.positions[:, _LANDMARKS].mean(axis=2)
-        # Smoothing about the path keeps a runner centred at the ends, where a bob must not count as a drift.
-        return self.path[:, None] + smooth(points - self.path[:, None], _AIM_SMOOTHING * self.fps, keep_ends=False)
+        return self._smoothed_landmarks(_AIM_SMOOTHING)
 
-    def subject(self, level: float, hands: bool) -> Array:
+    @cached_property
+    def close_landmarks(self) -> Array:
+        """The same, smoothed so little that a close-up can hold them."""
+        return self._smoothed_landmarks(_CLOSE_SMOOTHING)
+
+    def subject(self, level: float, hands: bool, closely: bool = False) -> Array:
         """(T, 3) the point to aim at: the hands, or else `level` from the feet (0) by the pelvis to the head (1)."""
-        return _landmark_weights(level, hands) @ self.landmarks
+        return _landmark_weights(level, hands) @ (self.close_landmarks if closely else self.landmarks)
 
     def to_local(self, vectors: Array) -> Array:
         """World vectors in axes whose +Z is the heading."""
         return turn_about_y(vectors, -self.heading)
 
-
-@lru_cache(maxsize=8)
-def subject_weights(level: float, hands: bool) -> Array:
-    """(22,) the share of each joint in `ActorTrack.subject`."""
-    return np.asarray(_landmark_weights(level, hands) @ np.eye(22)[_LANDMARKS].mean(axis=1))
+    def _smoothed_landmarks(self, seconds: float) -> Array:
+        points = self.positions[:, _LANDMARKS].mean(axis=2)
+        # Smoothing about the path keeps a runner centred at the ends, where a bob must not count as a drift.
+        return self.path[:, None] + smooth(points - self.path[:, None], seconds * self.fps, keep_ends=False)
 
 
 def _landmark_weights(level: float, hands: bool) -> Array:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 from typing import Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from aesop.geometry.set import Set
 
 TARGETS = ("face", "hands", "feet")
 HEAD_RADIUS, TRUNK_RADIUS = 0.13, 0.2  # metres, for an actor of the rest stature
+_OVER_A_RUG = 0.1  # metres above the ankles
 _TRUNK = [sk.PELVIS, sk.SPINE2, sk.SPINE3]
 
 
@@ -84,6 +86,15 @@ class Scene:
         """(T, N, 3) the ground direction of the hips and shoulders."""
         return facing(self.joints.reshape(-1, 22, 3)).reshape(len(self), -1, 3)
 
+    def apart(self, one: int, other: int) -> float:
+        """The mean metres between two actors' paths."""
+        return float(np.linalg.norm(self.paths[:, one] - self.paths[:, other], axis=1).mean())
+
+    @cached_property
+    def leading_pair(self) -> tuple[int, int] | None:
+        """The two actors who are nearest to one another, whose line no cut may cross."""
+        return min(combinations(range(len(self.scales)), 2), key=lambda pair: self.apart(*pair), default=None)
+
     def hidden_by_actors(self, lens: Array, points: Array, others: Sequence[int], margin: float = 0.0) -> Array:
         """(..., T) whether the head or trunk of one of `others` lies between (..., T, 3) `lens` and (T, 3) `points`."""
         hidden = np.zeros(lens.shape[:-1], dtype=bool)
@@ -104,3 +115,10 @@ class Scene:
         """As `hidden_by_actors`, or by the set."""
         hidden = self.hidden_by_actors(lens, points, others, margin)
         return hidden if self.set is None else hidden | np.isfinite(self.set.first_hit(lens, points))
+
+    def legs_hidden(self, lens: Array, actors: Sequence[int]) -> Array:
+        """(..., T) the share of these actors whose ankles the set hides from (..., T, 3) `lens`."""
+        if self.set is None or not len(actors):
+            return np.zeros(lens.shape[:-1])
+        ankles = self.targets[:, actors, TARGETS.index("feet")] + np.array([0, _OVER_A_RUG, 0])
+        return np.asarray(np.isfinite(self.set.first_hit(lens[..., None, :], ankles)).mean(axis=-1))

@@ -99,4 +99,4 @@ def _within(value: float, bounds: tuple[float, float]) -> bool:
 
 
 def is_shaky(camera: Camera, fps: float) -> bool:
-    return shakiness(camera, fps) > _SHAKING
+    return bool(shakiness(camera, fps) > _SHAKING)

@@ -13,14 +13,13 @@ DRONE_CLIMB = 10.0  # metres
 FLY_BY_SPEED = 6.5  # m/s
 # What the flow proposes is held within these, in the units of `Choices.amounts`.
 _PROPOSED = np.array(
-    [(0.2, 0.9), (0.15, 0.6), (0.35, 3), (0.35, 0.95), (0.3, 0.7), (0.14, 0.7), (0.23, 0.8), (0.5, 2.1)]
+    [(0.18, 0.9), (0.13, 0.6), (0.35, 3), (0.3, 0.95), (0.27, 0.7), (0.12, 0.7), (0.2, 0.8), (0.45, 2.1)]
 )
 _LEAST = np.array([0.3, 0.35, 0.35, 0.1, 0.09, 0, 0, 0])  # metres and radians, well over what counts as a move
 _WHIPS = {PAN: math.radians(70), TILT: math.radians(55), ROLL: math.radians(90), ZOOM: math.log(2.6), ARC: math.pi / 2}
 _WHIP_PACE = math.radians(170)  # a second on average; the peak is half as much again
 _WHIP_SECONDS, _CRASH_SECONDS = (0.12, 1.2), 0.35
 _PLANNED_SECONDS = 12.0  # the flow plans a longer move as if it were this long
-_SHORTEST_SHARE = 0.6  # of its usual amount, that a move in a short window keeps
 
 
 def stated_amounts(phase: TimedPhase, fps: float) -> Array:
@@ -45,14 +44,13 @@ def stated_amounts(phase: TimedPhase, fps: float) -> Array:
 def open_amounts(phase: TimedPhase, fps: float, distance: float, half_frame: Array, scale: float) -> Array:
     """(8,) the flow's amounts for the asked moves, for a camera this far away with this (2,) half frame."""
     dolly, truck, pedestal, pan, tilt, roll, zoom, arc = np.clip(phase.choices.amounts, *_PROPOSED.T)
-    window, span = phase.window[1] - phase.window[0], phase.span.stop - phase.span.start
+    window = phase.window[1] - phase.window[0]
     if phase.phase.framing.view is None:  # an orbit has no end, so it keeps its pace
         planned = _PLANNED_SECONDS - 2 / 3 * min(phase.ramps[0] * window / fps, _PLANNED_SECONDS / 2)
         arc *= max(1, window / fps * (1 - sum(phase.ramps) / 3) / planned)
     across, up = np.arctan(half_frame)
     lengths = [2 * distance * math.tanh(dolly / 2), truck * distance, pedestal * scale]
     amounts = np.array([*lengths, pan * across, tilt * up, roll, zoom, arc])
-    amounts *= max(_SHORTEST_SHARE, min(1, math.sqrt(window / (0.7 * span))))
     amounts[: PEDESTAL + 1] = np.maximum(amounts[: PEDESTAL + 1], _LEAST[: PEDESTAL + 1] * scale)
     amounts = np.maximum(amounts, np.maximum(_LEAST * 0.8, np.eye(len(AXES))[ARC] * 0.4))
     return amounts * [phase.sign(axis) for axis in range(len(AXES))]

@@ -14,6 +14,7 @@ from aesop.solving.take import Choices
 from aesop.spec.shot_spec import Framing
 
 _USUAL_CRANE = 1.0  # metres
+_CLOSE_END = 1.0  # metres; from nearer, a wide lens distorts a face
 _USUAL_CHANGE = 2.4  # the factor by which the size changes, when only one end of the move is given
 
 
@@ -104,7 +105,8 @@ def _on_one_lens(
         if end.size < start.size:
             end = made_roomy(end, group, first.phase.to, first.last_subject, np.zeros((1, len(stated))))
         near, far = sorted((start, end), key=lambda setup: setup.size)
-        half_frame = end.half_frame if end.fixed_distance and first.phase.to.size else near.half_frame
+        flattering = min(near.half_frame, near.size / 2 / _CLOSE_END / group.scale)
+        half_frame = end.half_frame if end.fixed_distance and first.phase.to.size else flattering
         if stated[DOLLY] and far.size > 1.05 * near.size:
             half_frame = (far.size - near.size) / 2 / abs(stated[DOLLY])
     return _on_lens(start, half_frame), _on_lens(end, half_frame)

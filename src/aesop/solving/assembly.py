@@ -136,7 +136,8 @@ def _joined(take: Take, pieces: Sequence[Course]) -> tuple[Course, list[Glide]]:
         windows[border] = first, last = _window(take, before, after, jump, ends.channels[-1])
         # A camera that does not jump must not be disturbed by a pivot that does, so it is measured anew from the
         # gliding pivot. That is no good where the pivot comes near to the camera.
-        if np.linalg.norm(later.pivot[0] - earlier.pivot[-1]) < _NEAR_PIVOT * earlier.channels[-1, DISTANCE]:
+        nearest = min(earlier.channels[-1, DISTANCE], later.channels[0, DISTANCE])
+        if np.linalg.norm(later.pivot[0] - earlier.pivot[-1]) < _NEAR_PIVOT * nearest:
             glide(pivot, border, first, last, fps)
         else:
             far.append(border)

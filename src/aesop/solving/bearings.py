@@ -12,7 +12,7 @@ from aesop.solving.take import Subject
 from aesop.spec.shot_spec import Framing
 
 VIEWS = {"front": (0, 18), "three_quarter": (38, 50), "side": (85, 95), "back": (168, 180)}  # degrees off the front
-_FACING_ALONE = (45, 70)  # degrees off the front, when only the side to which they look is given
+FACING_ALONE = (45, 70)  # degrees off the front, when only the side to which they look is given
 _FACE_SHOWS = (12, 55)  # degrees off the front, for a tight shot whose view is open
 _TIGHT = 1.8  # metres of frame
 _BOTH_SHOW = math.radians(28)  # from square on to the line through a group
@@ -40,7 +40,7 @@ def bearing(group: PhaseGroup, framing: Framing, subject: Subject, proposed: flo
         )
     if framing.view is not None or framing.facing:
         view = framing.view
-        bounds = _FACING_ALONE if view is None else VIEWS[view] if isinstance(view, str) else (view, view)
+        bounds = FACING_ALONE if view is None else VIEWS[view] if isinstance(view, str) else (view, view)
         turn = float(np.clip(abs(off_front), *np.radians(bounds)))
         if line is not None and kept_side and not framing.facing and len(subject.actors) == 1:
             side = max((side, -side), key=lambda each: kept_side * math.sin(front + each * turn - line) > 0)

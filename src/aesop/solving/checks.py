@@ -166,7 +166,8 @@ class _PhaseCheck:
             )
             if unmeasured or not wanted:
                 continue
-            if (move.amount and abs(got - wanted) > _AMOUNT_TOLERANCE * wanted) or got < min(m.LEAST[axis], wanted / 2):
+            is_stated = move.amount or (phase.phase.drone and axis == m.PEDESTAL and not phase.arrives)
+            if (is_stated and abs(got - wanted) > _AMOUNT_TOLERANCE * wanted) or got < min(m.LEAST[axis], wanted / 2):
                 done = (
                     f"{math.degrees(got):.0f}°"
                     if axis in TURNS

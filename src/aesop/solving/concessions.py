@@ -4,15 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from aesop.geometry import measures as m
-from aesop.solving.take import Confinement, Take, TimedPhase
+from aesop.solving.setups import half_frame_of
+from aesop.solving.take import Choices, Confinement, Take, TimedPhase
 
 _TRAVELS = {m.DOLLY, m.TRUCK, m.PEDESTAL, m.ARC}
-_SMALLER = 0.4
+_LEVEL, _LONGEST_PLAIN = 1.35, 35.0  # metres and mm
+_SMALLER, _STATED_SHARES = 0.4, (0.5, 0.25, 0.1)
 
 
 def concessions(take: Take) -> Iterator[tuple[Take, bool, list[tuple[TimedPhase, str]]]]:
     """The take itself, and then looser ones: each with whether it keeps all that was stated, and notes on the rest."""
     yield take, True, []
+    if take.scene.set is not None:  # the flow chose without knowing of it
+        take = replace(take, phases=tuple(replace(p, choices=_plain(p.choices, take.aspect)) for p in take.phases))
+        yield take, True, []
     undecided = any(phase.phase.carry is None and not phase.choices.follows for phase in take.phases)
     if undecided and (take.scene.set is not None or take.pins):  # going along may see what standing cannot
         take = replace(take, phases=tuple(replace(p, choices=replace(p.choices, follows=True)) for p in take.phases))
@@ -26,6 +31,13 @@ def concessions(take: Take) -> Iterator[tuple[Take, bool, list[tuple[TimedPhase,
             note = f"a camera that stands still cannot keep the subject in view here, so it {instead}"
             yield replace(take, phases=tuple(phases)), False, [(phase, note) for phase in standing]
     if confined:
-        if take.states(*_TRAVELS):
-            yield replace(take, confinement=Confinement(open_moves=_SMALLER, stated_moves=0.5)), False, []
+        if take.states(*_TRAVELS) or any(phase.phase.drone for phase in take.phases):
+            for share in _STATED_SHARES:
+                yield replace(take, confinement=Confinement(open_moves=_SMALLER, stated_moves=share)), False, []
         yield replace(take, confinement=Confinement(open_moves=0.0, stated_moves=0.0)), False, []
+
+
+def _plain(choices: Choices, aspect: float) -> Choices:
+    """Level, centred and on a lens that needs little room."""
+    half_frame = max(choices.half_frame, half_frame_of(_LONGEST_PLAIN, aspect))
+    return replace(choices, half_frame=half_frame, height=_LEVEL, side=0.0)

@@ -32,6 +32,7 @@ class Filmed:
     focus: Array  # (T,) metres
     notes: Sequence[tuple[TimedPhase, str]] = ()  # what each phase asked for and did not get
     seen: bool = True  # the subject, in all but a few frames, and from outside every body
+    solved: SolvedTake | None = None
 
 
 def film(take: Take, proposal: Sequence[Camera] = ()) -> Filmed:
@@ -65,7 +66,7 @@ def _film(take: Take, proposal: Sequence[Camera]) -> Filmed:
     check_clear(take, result.camera.position, result.hidden)
     seen = (result.lost | (result.hidden > 0)).mean() <= 1.5 * TOLERATED
     clear = not touching(take, result.camera.position, goals).any()
-    return Filmed(result.camera, _focus(take, result.camera), result.unmet(plans), bool(seen and clear))
+    return Filmed(result.camera, _focus(take, result.camera), result.unmet(plans), bool(seen and clear), result)
 
 
 def film_raw(take: Take, proposal: Sequence[Camera]) -> Filmed:

@@ -24,6 +24,7 @@ _OPEN_SIZE = 0.12  # log; how far an open size may change at little cost
 # For each height of frame, the half frames by which a subject may stray sideways before the camera goes after them.
 _SLACK = ([0.9, 2.5], [0.36, 0.72])
 _PLACED_SLACK = 0.14
+_CREEPING = 20.0  # seconds; a longer dolly is so slow that a correction would reverse it
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,6 +149,8 @@ def _restrict(goals: Goals, planned: PlannedGroup, number: int, phase: TimedPhas
         held[:, PLACE] = True
     for axis, channels in ((m.DOLLY, PLACE), (m.TRUCK, PLACE), (m.PEDESTAL, [HEIGHT]), (m.ARC, [BEARING])):
         rigid[:, channels] |= axis in phase.moves and bool(planned.fixed[number, axis]) and not group.turning
+    creeps = m.DOLLY in phase.moves and span.stop - span.start > _CREEPING * group.scene.fps
+    rigid[:, DISTANCE] |= creeps and group.scene.set is None and len(group.scene.scales) == 1
     for axis, channel in zip((m.PAN, m.TILT), AIM, strict=True):
         rigid[:, channel] |= set(list(m.AXES.values())[axis]) <= set(phase.avoid)
         if planned.amounts[number, axis]:

@@ -37,6 +37,7 @@ _STANDS_FOR_AMOUNTS = 1.2  # metres of roaming, up to which a stated dolly or tr
 HUG_SMOOTHING = 0.28  # seconds
 _HUGGING, _HUGGED_FROM = 1.25, 0.18  # metres from the subject, and the share of that by which they stray
 _SETTING_OFF = 0.9  # seconds
+_WALKS, _TURNED_AWAY, _TURNED_SHARE = 0.7, 0.6, 0.06  # metres from the middle of the path; a cosine; of the frames
 _TURN_SMOOTHING, _SPIN_SECONDS = 0.25, 0.7
 
 
@@ -107,6 +108,22 @@ class PhaseGroup:
             np.linalg.norm((eyes[:, subject.over] - eyes[:, subject.actors].mean(axis=1)) * GROUND, axis=1)
         )
 
+    def nearest_other(self, subject: Subject) -> float:
+        """The usual metres from the subject to the nearest actor who is not of it."""
+        others = np.delete(self.take.scene.paths[self.span], subject.actors, axis=1) - self.path(subject)[:, None]
+        return float(np.median(np.linalg.norm(others, axis=-1).min(axis=1, initial=np.inf)))
+
+    @cached_property
+    def walks_round(self) -> bool:
+        """Whether the subject travels and turns so far that a stated view holds only if the camera goes along."""
+        first, framing = self.first, self.first.phase.framing
+        fixed = first.phase.carry or first.loops or _stands_alone(first) or self.uses(ARC) or first.arrives
+        if fixed or framing.view is None or framing.size in ("wide", "extreme_wide") or len(first.subject.actors) > 1:
+            return False
+        facing = self.facing(first.subject)
+        turned = (facing @ unit(facing.mean(axis=0)) < _TURNED_AWAY).mean() > _TURNED_SHARE
+        return bool(turned and self.reach(first.subject) > _WALKS * self.scale)
+
     @cached_property
     def turning(self) -> tuple[Array, Array] | None:
         """Where the view turns with the actors: the (T,) azimuth that it counts from, and how clear that is, 0 to 1."""
@@ -114,7 +131,7 @@ class PhaseGroup:
         if subject.over is not None:
             eyes = self.take.scene.eyes[self.span]
             ahead = unit((eyes[:, subject.over] - eyes[:, subject.actors].mean(axis=1)) * GROUND)
-        elif self.first.phase.carry == "track" and (framing.view is not None or framing.facing):
+        elif (self.first.phase.carry == "track" or self.walks_round) and (framing.view is not None or framing.facing):
             ahead = self.facing(subject)
         else:
             return None
@@ -199,7 +216,7 @@ def _open_support(group: PhaseGroup) -> Support:
     choices, reach = first.choices, group.reach(first.subject) / group.scale
     size = min(usual_size(each, choices.size) for each in (framing.size, first.phase.to.size))
     circles = group.uses(ARC) or flies_by(first) or framing.angle == "overhead" or first.subject.over is not None
-    if circles or framing.distance is not None:
+    if circles or framing.distance is not None or group.walks_round:
         return "follow"
     if group.states(DOLLY, TRUCK) and reach < _STANDS_FOR_AMOUNTS * min(size, 1):
         return "stand"

@@ -12,7 +12,7 @@ from aesop.solving.assembly import keeping_size
 from aesop.solving.costs import FLOOR_CLEARANCE, SET_CLEARANCE
 from aesop.solving.course import BEARING, PLACE, Course
 from aesop.solving.goals import Goals
-from aesop.solving.routes import collisions, find_route, hidden_share
+from aesop.solving.routes import collisions, find_route, hidden_share, legs_hidden
 from aesop.solving.solver import solve
 from aesop.solving.take import Take
 
@@ -62,7 +62,8 @@ def is_obstructed(take: Take, course: Course, goals: Goals) -> bool:
     if scene.set is None and (len(scene.scales) == 1 or (goals.viewer | goals.foreground).any(axis=1).all()):
         return False
     position = course.position
-    return bool(hidden_share(scene, goals, position).mean() > TOLERATED or collisions(scene, position).any())
+    hidden = hidden_share(scene, goals, position).mean() > TOLERATED or legs_hidden(scene, goals, position).mean() > 0.5
+    return bool(hidden or collisions(scene, position).any())
 
 
 def around_obstacles(take: Take, course: Course, goals: Goals) -> Course:
@@ -98,8 +99,7 @@ def check_clear(take: Take, position: Array, hidden: Array) -> None:
     fps, colliding = take.scene.fps, collisions(take.scene, position)
     if colliding.any():
         frame = int(colliding.argmax())
-        pinned = take.pins is not None and np.abs(take.pins.frames - frame).min() < fps / 2
-        cause = "a pin takes the camera" if pinned else "there is no way to keep the camera from coming"
+        cause = "a pin takes the camera" if take.pins else "there is no way to keep the camera from coming"
         raise AesopError(
             f"no shot is possible at {(take.start + frame) / fps:.1f} s: {cause} within {SET_CLEARANCE} m of the set"
         )

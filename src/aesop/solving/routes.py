@@ -26,8 +26,9 @@ _LIFTS = np.array([-0.7, -0.3, 0, 0.25, 0.55])  # of the distance
 _LEVEL = 2  # the place of zero in those
 _ROOM = SET_CLEARANCE + 0.13  # metres kept from the set, which leaves room to round the corners
 _ACTOR_MARGIN = 0.035  # metres
+_WHOLE_ENOUGH = 0.02  # of `Goals.whole`
 # Costs for a step: what is wrong at a place, how far it is from the plan, and a change of place.
-_HIDDEN, _COLLIDING, _FORBIDDEN = 25.0, 200.0, 1e4
+_HIDDEN, _LEGS_HIDDEN, _COLLIDING, _FORBIDDEN = 25.0, 2.0, 200.0, 1e4
 _OPEN_TURN, _STATED_TURN, _CLOSING, _LIFTING, _STATED = 0.25, 3.0, 0.9, 1.2, 4.0
 _CHANGES, _RIGID_CHANGE = (2.5, 1.6, 2.5), 300.0
 _UNDOING = 30.0  # a change of place against a move that was asked for
@@ -57,6 +58,12 @@ def hidden_share(scene: Scene, goals: Goals, lens: Array, margin: float = 0.0) -
             scene.hidden(lens, targets[:, actor], bodies[bodies != actor].tolist(), margin) & goals.watched[:, actor]
         )
     return hidden / np.maximum(goals.watched.sum(axis=1), 1)
+
+
+def legs_hidden(scene: Scene, goals: Goals, lens: Array) -> Array:
+    """(..., T) likewise for the legs, behind the set, in frames that are to hold the whole body."""
+    whole = goals.watched & (goals.whole > _WHOLE_ENOUGH)[:, None]
+    return np.asarray(scene.legs_hidden(lens, np.flatnonzero(whole.any(axis=0)).tolist()) * whole.any(axis=1))
 
 
 def collisions(scene: Scene, position: Array, clearance: float = SET_CLEARANCE) -> Array:
@@ -160,6 +167,7 @@ class _Lattice:
         faults = _HIDDEN * hidden_share(scene, goals, lens, _ACTOR_MARGIN).reshape(len(lens), -1, _LOOKS).mean(axis=2)
         middle = np.s_[_LOOKS // 2 :: _LOOKS]
         lens, bodies = lens[:, middle], scene.joints[middle][:, :, [0, 9, 15]].reshape(lens.shape[1] // _LOOKS, -1, 3)
+        faults += _LEGS_HIDDEN * legs_hidden(scene[middle], goals[middle], lens)
         gaps = np.square(lens[:, :, None] - bodies).sum(axis=-1).min(axis=-1)
         crowded = (gaps < (1.4 * BODY_CLEARANCE * scene.scales.max()) ** 2) | (
             lens[..., 1] < scene.floor + SET_CLEARANCE

@@ -32,12 +32,16 @@ _LOWER_IN_THE_FRAME = 0.2  # half frames by which a low angle may look above its
 _WIDEST_FOLLOWING = 4.5  # metres of frame; the flow, which has seen nothing faster than a run, may ask for far more
 _SHORTER_ARM = 0.3  # the share of its distance that a camera gives up to turn with the actor
 _DRONE_SIZE, _DRONE_LENS, _DRONE_ANGLE = 9.0, 26.0, 32.0  # metres of frame, mm, degrees
-_FLY_BY_DISTANCE, _FLY_BY_LENS = 2.2, 18.0  # metres, mm
-_SHOULDER_SIZE = 0.95  # metres of frame
+_FLY_BY_DISTANCE, _FLY_BY_HEIGHT, _FLY_BY_LENS = 2.2, 2.2, 18.0  # metres, and mm
+_SHOULDER_SIZES = (0.7, 1.15)  # metres of frame
+_ANKLES_CUT = (1.7, 2.25)  # likewise; a frame between these ends at the shins or the feet
+_BESIDE_ANOTHER = 1.6  # metres between two actors, within which only a close shot is of one of them
 _TARGET_SIZES = {"hands": 0.9, "feet": 0.95}  # metres of frame, at the least, where the size is open
 _STEADY_AIM = 0.3  # radians a second squared; a livelier subject is filmed from farther away
 _FARTHEST_FOR_AIM, _LONGEST_FOR_AIM = 6.0, 200.0  # metres, mm
 _IGNORED = np.array([0.2, 0.08, 0.2])  # shares of the frame's height by which the subject moves before the aim does
+_HIGHEST_EYES, _HIGHEST_LIFT = 0.52, 0.18  # half frames
+_DEEPEST_SINK = ([2.8, 5.0], [0.06, 0.25])  # for each height of frame, likewise
 # For each height of frame, the metres below the eyes that its middle lies.
 _DROPS = ([0, 0.3, 0.55, 1.25, 1.8, 2.3], [0, 0.04, 0.095, 0.28, 0.55, 0.7])
 
@@ -72,7 +76,8 @@ class CameraSetup:
         if self.fixed_distance:
             return self
         moved = self.moved(distance / self.distance)
-        return moved if self.fixed_lens else replace(moved, half_frame=self.half_frame * self.size / moved.size)
+        shorter = 1.0 if self.fixed_lens else self.size / moved.size
+        return replace(moved, half_frame=self.half_frame * shorter, tilt=self.tilt * shorter)
 
     def widened(self, size: float) -> Self:
         """With a frame at least that high: partly by the lens, and mostly by stepping back."""
@@ -128,7 +133,9 @@ def set_up(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choic
         fixed_lens,
         distance is not None,
         elevation is not None and framing.height is None,
-        min(max(lacking, 0), _LOWER_IN_THE_FRAME * math.atan(half_frame)),
+        min(lacking, _LOWER_IN_THE_FRAME * math.atan(half_frame))
+        if lacking > 0
+        else -math.atan(_lift(group, framing, subject, choices, aim, size) * half_frame),
     )
 
 
@@ -154,7 +161,8 @@ def made_roomy(
     least = setup.distance
     if not setup.fixed_lens:
         # A short lens keeps the subject in the frame of a stated pan or tilt.
-        wanted = max(travel[PAN] / 1.35 / aspect * group.states(PAN), travel[TILT] / 1.25 * group.states(TILT))
+        across = math.atan(math.tan(min(travel[PAN] / 1.35, 1.4)) / aspect)
+        wanted = max(across * group.states(PAN), travel[TILT] / 1.25 * group.states(TILT))
         if setup.half_frame < math.tan(min(wanted, 1)) <= half_frame_of(20, aspect):
             return setup.from_distance(max(least * setup.half_frame / math.tan(wanted), 1.0 * scale))
         least = max(least, 1.2 * travel[TRUCK], 1.25 * travel[DOLLY], 0.6 * travel[PEDESTAL])
@@ -260,7 +268,7 @@ def _size(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choice
     if group.support == "follow":
         size = min(size, _WIDEST_FOLLOWING)
     if subject.over is not None:
-        size = _SHOULDER_SIZE
+        size = float(np.clip(size, *_SHOULDER_SIZES))
     elif first.phase.drone:
         size = max(size, _DRONE_SIZE)
     elif first.subject.actors != first.last_subject.actors:
@@ -269,7 +277,13 @@ def _size(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choice
         travel = np.linalg.norm(np.subtract(*group.path(subject)[[-1, 0]])) / group.scale
         travel /= first.phase.entrance + first.phase.exit
         size = float(np.clip(2 * (0.75 * travel - 0.4) / group.take.aspect, 1.1, max(size, 4.0)))
-    size = max(size, _TARGET_SIZES.get(subject.target, 0))
+    elif len(subject.actors) == 1 and group.nearest_other(subject) < _BESIDE_ANOTHER * group.scale:
+        size = min(size, USUAL_SIZES["medium"][1])
+    if group.states(PAN, TILT) and subject.over is None and subject.target == "face":  # room for the turn
+        size = max(size, USUAL_SIZES["full"][0])
+    if _ANKLES_CUT[0] < size < _ANKLES_CUT[1]:
+        size = min(_ANKLES_CUT, key=lambda edge: abs(edge - size))
+    size = max(size, _TARGET_SIZES.get(subject.target, USUAL_SIZES["close_up"][0]))
     allowed = [name for name in USUAL_SIZES if name not in first.avoid]
     if size_of(size) in first.avoid and allowed:
         return min((USUAL_SIZES[name][0] for name in allowed), key=lambda usual: abs(math.log(usual / size) - 0.1))
@@ -309,7 +323,7 @@ def _height(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choi
         return float(np.median(group.scene.eyes[:, subject.over, 1])) - 0.03 * group.scale
     if framing.angle == "eye":
         return float(np.median(group.scene.eyes[:, subject.actors, 1]))
-    return group.floor + choices.height * group.scale
+    return group.floor + min(choices.height, _FLY_BY_HEIGHT if flies_by(group.first) else math.inf) * group.scale
 
 
 def _roll(framing: Framing, choices: Choices) -> float:
@@ -337,6 +351,16 @@ def _side(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choice
     if framing.placement == "lead_room":
         return math.copysign(SIDES["right"], room) if abs(room) > 0.03 else 0.0
     return choices.side or room * (1 - 0.5 * float(_looseness(size)))
+
+
+def _lift(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choices, aim: float, size: float) -> float:
+    """Half frames by which a lone face is put above its usual place."""
+    is_plain = subject == Subject(subject.actors[:1]) and not (group.first.arrives or group.uses(TILT))
+    if choices.eye_line is None or not is_plain or framing.angle is not None or framing.distance is not None:
+        return 0.0
+    usual = (float(np.median(group.points(subject)[..., 1])) - aim) / (size * group.scale / 2)
+    lift = min(choices.eye_line, max(usual, _HIGHEST_EYES)) - usual
+    return float(np.clip(lift, -np.interp(size, *_DEEPEST_SINK), _HIGHEST_LIFT))
 
 
 def _behind_the_shoulder(group: PhaseGroup, subject: Subject) -> float:

@@ -38,6 +38,7 @@ class Choices:
     follows: bool
     amounts: Array  # (8,) along each of `AXES`: a log ratio, radians, metres, half frames twice, radians, log, radians
     shake: Array | None = None  # (T, 7) to add to a course's channels
+    eye_line: float | None = None  # half frames above the middle, where the usual place will not do
 
 
 @dataclass(frozen=True)

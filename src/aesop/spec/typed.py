@@ -1,8 +1,9 @@
 """Frozen dataclasses that check their fields against their annotations, and go to and from JSON values."""
 
 import math
+from collections.abc import Callable
 from dataclasses import fields
-from functools import cache
+from functools import cache, partial
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin, get_type_hints
@@ -41,9 +42,7 @@ class Typed:
 _UNFIT = object()
 
 
-@cache
-def _hints(kind: type) -> dict[str, Any]:
-    return get_type_hints(kind, include_extras=True)
+_hints: Callable[[type], dict[str, Any]] = cache(partial(get_type_hints, include_extras=True))
 
 
 def _plain(value: Any) -> Any:

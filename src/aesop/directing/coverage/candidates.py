@@ -2,12 +2,10 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
 from aesop.geometry.arrays import GROUND, Array, azimuth, interpolate, smooth, unit
-from aesop.geometry.body.contact import ANKLES
 from aesop.geometry.scene import Scene
 from aesop.solving.course import BEARING, DISTANCE, HEIGHT, ZOOM, Course
 from aesop.solving.groups import USUAL_SIZES
@@ -24,7 +22,6 @@ _BEARINGS, _BEARINGS_IN_A_SET = 12, 24  # a corridor leaves only a narrow choice
 _FOLLOWING = 0.45  # seconds of smoothing: what a camera does at its ease, before the solver makes it do more
 _LENSES = {True: 32.0, False: 55.0}  # mm, for a whole body and for less
 _BESIDE_THE_HEAD, _BEHIND_THE_HEAD = 0.36, 1.5  # metres, over a shoulder
-_OVER_A_RUG = 0.1  # metres
 
 
 @dataclass(frozen=True)
@@ -47,15 +44,10 @@ def shot_kinds(scene: Scene, avoid: Collection[str]) -> list[ShotKind]:
     everyone = tuple(range(len(scene.scales)))
     kinds = [ShotKind(size, Subject(everyone)) for size in (_GROUP_SIZES if everyone[1:] else _SOLO_SIZES)]
     for actor in everyone if everyone[1:] else ():
-        neighbour = min(set(everyone) - {actor}, key=lambda other: _apart(scene, actor, other))
+        neighbour = min(set(everyone) - {actor}, key=lambda other: scene.apart(actor, other))
         kinds += [ShotKind(size, Subject((actor,))) for size in _SINGLE_SIZES]
         kinds += [ShotKind(size, Subject((actor,), over=neighbour)) for size in _SHOULDER_SIZES]
     return [kind for kind in kinds if kind.size not in avoid] or kinds
-
-
-def leading_pair(scene: Scene) -> tuple[int, int] | None:
-    """The two actors who are nearest to one another, whose line no cut may cross."""
-    return min(combinations(range(len(scene.scales)), 2), key=lambda pair: _apart(scene, *pair), default=None)
 
 
 def courses(scene: Scene, kinds: list[ShotKind], frames: Array, aspect: float, turn: float) -> Iterator[Course]:
@@ -87,15 +79,3 @@ def courses(scene: Scene, kinds: list[ShotKind], frames: Array, aspect: float, t
         channels[..., BEARING], channels[..., DISTANCE] = bearings, distance
         channels[..., HEIGHT], channels[..., ZOOM] = (level - pivot[:, 1]) / 2, np.log(2 * distance / size)
         yield Course(pivot, channels)
-
-
-def legs_hidden(scene: Scene, kind: ShotKind, lens: Array) -> Array:
-    """(..., T) the share of its subjects' ankles that the set hides from (..., T, 3) `lens`, in a whole shot."""
-    if scene.set is None or not kind.is_whole:
-        return np.zeros(lens.shape[:-1])
-    ankles = scene.joints[:, kind.subject.actors][:, :, ANKLES].mean(axis=2) + np.array([0, _OVER_A_RUG, 0])
-    return np.asarray(np.isfinite(scene.set.first_hit(lens[..., None, :], ankles)).mean(axis=-1))
-
-
-def _apart(scene: Scene, one: int, other: int) -> float:
-    return float(np.linalg.norm(scene.paths[:, one] - scene.paths[:, other], axis=1).mean())

@@ -7,8 +7,9 @@ from typing import Annotated
 import numpy as np
 
 from aesop.directing.actors import Actors
-from aesop.directing.coverage.candidates import ShotKind, leading_pair
-from aesop.directing.coverage.scores import SEEN_WHOLE, STEP, Scores, events_of
+from aesop.directing.coverage.candidates import ShotKind
+from aesop.directing.coverage.scores import Scores
+from aesop.directing.legibility import SEEN_WHOLE, STEP, events_of
 from aesop.errors import AesopError
 from aesop.geometry.arrays import GROUND, Array, unit
 from aesop.geometry.body import skeleton as sk
@@ -67,7 +68,7 @@ def cut_frames(actors: Actors, pacing: Pacing) -> tuple[Array, Array]:
         lead_in = between(event.start - 0.8, event.start - 0.3)
         acting[lead_in] = np.minimum(acting[lead_in], _BEFORE_ACTION)
         costs[between(event.start - 0.15, event.end + 0.2)] += _THROUGH_ACTION / (1 if event.kind in SEEN_WHOLE else 3)
-    if pair := leading_pair(actors.scene):  # while two pass one another, their line has no side to keep
+    if pair := actors.scene.leading_pair:  # while two pass one another, their line has no side to keep
         at = np.clip(frames[:, None] + [-1, 0], 0, count - 1)
         points = np.stack([actors.scene.joints[:, :, sk.PELVIS], actors.scene.eyes], axis=2)
         lines = np.subtract(*points[:, pair].swapaxes(0, 1))[at] * GROUND

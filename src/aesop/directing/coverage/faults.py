@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from aesop.directing.actors import Actors
-from aesop.directing.coverage.candidates import ShotKind, legs_hidden
-from aesop.directing.coverage.scores import SEEN_WHOLE, events_of
+from aesop.directing.coverage.candidates import ShotKind
+from aesop.directing.legibility import SEEN_WHOLE, events_of
 from aesop.geometry.arrays import Array
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.contact import ANKLES, BALLS
@@ -49,7 +49,8 @@ def shot_faults(
         "the eyes are hidden": np.mean(hidden) - _HIDDEN,
         "the eyes leave the frame": (~camera.sees(eyes, aspect)).mean(),
         "the body is not whole": kind.is_whole * (1 - np.mean([whole[actor] for actor in subjects])),
-        "the set hides the legs": (legs_hidden(shot, kind, camera.position).mean() - _LEGS_HIDDEN) / 4,
+        "the set hides the legs": (kind.is_whole * shot.legs_hidden(camera.position, subjects).mean() - _LEGS_HIDDEN)
+        / 4,
         "the eyes leave the eye line": (kind.size in EYE_LINE_SIZES)
         * (((heights < EYE_LINE[0]) | (heights > EYE_LINE[1])).mean() - _OFF_THE_EYE_LINE),
     }

@@ -11,18 +11,19 @@ from functools import cache
 import numpy as np
 
 from aesop.directing.actors import Actors
+from aesop.directing.choosing import with_choices
 from aesop.directing.continuity import Continuity
-from aesop.directing.coverage.candidates import ShotKind, leading_pair
+from aesop.directing.coverage.candidates import ShotKind
 from aesop.directing.coverage.cuts import CutCosts
 from aesop.directing.coverage.faults import GRAVE, cut_faults, shot_faults, sides_at
 from aesop.directing.coverage.sequence import Edit, shot_spans
 from aesop.directing.coverage.wording import Manner, letters, plain_spec, with_flourish, with_view
 from aesop.directing.draft import Draft
 from aesop.directing.layout import Layout, lay_out, take_of, timed_phases
-from aesop.directing.proposals import Proposal, Proposer, with_choices
+from aesop.directing.proposals import Proposal, Proposer
 from aesop.directing.request import Request
+from aesop.directing.sampling import sampled
 from aesop.errors import AesopError
-from aesop.generation.cameras import propose
 from aesop.generation.networks import Networks
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.camera import Camera
@@ -75,7 +76,7 @@ class Trials:
     ) -> None:
         self.networks, self.actors, self.request, self.manner = networks, actors, request, manner
         self.reader, self._read = reader, cache(lambda words: reader.read(words, actors.names))
-        self._proposer, self._pair = Proposer(networks, actors), leading_pair(actors.scene)
+        self._proposer, self._pair = Proposer(networks, actors), actors.scene.leading_pair
         self._spellings = [[actors.called(number) for number in range(len(actors))], letters(actors)]
 
     def film(self, edit: Edit, rng: np.random.Generator) -> Shot:
@@ -181,10 +182,8 @@ class Trials:
         beat = Beat(describe(spec), None, request.intensity, True, str(number + 1), start, request.seed or None)
         read = self._read(beat.words)
         take = replace(self._take(layout, number, span, beat, read), cut_from=before.camera[-1:] if before else None)
-        proposals = list(self._proposer.proposals(layout, take, request, raw=False))
-        rigs = propose(self.networks, [each.query for each in proposals])
-        proposals = [replace(each, rig=rig) for each, rig in zip(proposals, rigs, strict=True)]
-        filmed = film(with_choices(take, proposals, self.networks.config.codec == "rig"))
+        asked = [(each, None) for each in self._proposer.proposals(layout, take, request, raw=False)]
+        filmed = film(with_choices(take, sampled(self.networks, asked)))
         kind = scores.kinds[scores.kind_of[setup]]
         faults = {note: _FORGIVEN for _, note in filmed.notes}
         faults |= shot_faults(self.actors, span, kind, filmed.camera, take.aspect, is_steady=not self.manner.is_lively)

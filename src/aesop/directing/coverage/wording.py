@@ -10,7 +10,7 @@ import numpy as np
 
 from aesop.directing.actors import Actors
 from aesop.directing.coverage.candidates import ShotKind
-from aesop.directing.coverage.scores import SEEN_WHOLE
+from aesop.directing.legibility import SEEN_WHOLE
 from aesop.geometry.arrays import wrap
 from aesop.geometry.sizes import SIZES
 from aesop.spec.describing import describe

@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -12,8 +12,9 @@ import numpy as np
 
 from aesop.errors import AesopError
 from aesop.generation.codecs import Codec
-from aesop.generation.labels import ShotLabels
+from aesop.generation.labels import ShotLabels, spec_of
 from aesop.generation.rig import Traits
+from aesop.generation.spec_cues import CuedPhase
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import Array
 from aesop.geometry.camera import Camera
@@ -21,7 +22,7 @@ from aesop.research.ragged import Ragged
 from aesop.research.text.store import TextStore
 from aesop.storage.versions import StoredFormat
 
-FORMAT = StoredFormat("aesop-data")
+FORMAT = StoredFormat("aesop-data", [lambda about: about])  # version 2 added optional keys to the rows of shots
 _LABELS_KEY = "brief"  # of a shot's row
 
 
@@ -63,6 +64,8 @@ class ShotSetup:
     take_frames: int
     take_start: int = 0
     intensity: float | list[float] = 1.0  # or one for each part of the labels
+    phases: list[dict[str, Any]] | None = None  # as `CuedPhase.to_dict`, where more is known than the labels
+    partner: list[list[float]] | None = None  # the ground path of a second actor, at even times
 
     @classmethod
     def from_row(cls, row: dict[str, Any]) -> Self:
@@ -71,6 +74,17 @@ class ShotSetup:
         labels = _one(ShotLabels(**stored | {"parts": tuple(map(tuple, stored["parts"]))}))
         typed: dict[str, Any] = {"window": Window(**row["window"]), "traits": Traits(**row["traits"])}
         return cls(**row | typed, labels=labels)
+
+    @property
+    def cued_phases(self) -> list[CuedPhase]:
+        if self.phases is not None:
+            return [CuedPhase.from_dict(row) for row in self.phases]
+        phases = spec_of(self.labels).phases
+        edges, is_open = np.linspace(0, 1, len(phases) + 1).tolist(), len(phases) == 1 and bool(phases[0].moves)
+        return [
+            CuedPhase(replace(phase, framing=phases[0].framing), start, (start, end), is_open)
+            for phase, start, end in zip(phases, edges, edges[1:], strict=False)
+        ]
 
     def progress(self, frames: Array) -> Array:
         """How far through the take the window's `frames` lie, 0 to 1."""
@@ -124,7 +138,7 @@ class Dataset:
         return Ragged(self.folder / "tags") if Ragged.exists(self.folder / "tags") else None
 
     def is_filmed(self, shot: int) -> bool:
-        """Whether a shot's camera came with the source, and is not the synthetic operator's."""
+        """Whether a shot's camera came with the source, and was not synthesised."""
         return bool(self.motions[self.shots[shot].window.motion].get("filmed"))
 
     def split(self, items: Sequence[ShotSetup | Action], name: str) -> list[int]:
@@ -205,4 +219,6 @@ def row_line(row: Any) -> str:
 
 
 def _stored(row: Any) -> dict[str, Any]:
-    return {_LABELS_KEY if name == "labels" else name: value for name, value in asdict(row).items()}
+    return {
+        _LABELS_KEY if name == "labels" else name: value for name, value in asdict(row).items() if value is not None
+    }

@@ -1,4 +1,4 @@
-"""The labels and the traits of a camera that the synthetic operator did not make, from its geometry."""
+"""The labels and the traits of a camera, from its geometry."""
 
 import random
 from dataclasses import replace
@@ -8,20 +8,19 @@ from typing import Any
 import numpy as np
 
 from aesop.generation.labels import AXES, FACETS, OPEN, ShotLabels
-from aesop.generation.rig import PAN, TILT, Rig, Traits, camera_to_rig, rig_to_camera
+from aesop.generation.rig import CLOSELY, PAN, TILT, Mount, Rig, Traits, camera_to_rig, rig_to_camera
 from aesop.geometry import measures as m
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import Array
-from aesop.geometry.body import skeleton as sk
 from aesop.geometry.camera import Camera
-from aesop.research.corpus.visibility import FEET_LEVEL
-from aesop.research.judge import judge
+from aesop.research.judge import is_shaky, judge
 
-_SEEN = 0.9  # of the frames, for a joint that the shot is about
+_TIGHT, _PLAY = 1.75, 0.12  # metres of frame, and the share of it by which a subject may stray from a steady aim
 _SWIVEL_GAIN = 0.6  # aiming at the moving subject must leave this share of the turning, or less
 _PART_SHARE = 0.3  # of an axis's largest amount in any part, from which another part has that move too
 _ARC_SLIP = 0.15  # an arc turns the camera by as much as it goes round, to within this share; a truck lets it slip
 _REFRAMING = np.radians(7)  # of tilt, that a dolly may spend on its way from the body to the face
+_IN_PLACE = 0.25  # metres from the middle of their path
 _SHORTEST_PART = 1.0  # seconds
 _SAID_SHARE = 0.3  # how often a model-written caption speaks of a facet
 # The verdicts of `judge` that bear on each facet.
@@ -37,37 +36,26 @@ _VERDICTS = {
 }
 
 
-def measured_traits(camera: Camera, track: ActorTrack) -> Traits:
+def measured_traits(camera: Camera, track: ActorTrack, hands: bool = False, shakes: bool | None = None) -> Traits:
     """The traits under which the camera's rig is plainest: it looks at its subject, with little pan or tilt."""
     heights = np.maximum.accumulate(track.landmarks[:, :3, 1].mean(axis=0))
     to_actor = track.landmarks[:, 1] - camera.position
     aimed_at = camera.position[:, 1] + np.hypot(to_actor[:, 0], to_actor[:, 2]) * np.tan(camera.angles[1])
     level = float(np.interp(np.median(aimed_at), heights, [0, 0.5, 1]))
-    view = camera.to_view(track.subject(level, False)[:, None])[:, 0]
-    reach = np.hypot(to_actor[:, 0], to_actor[:, 2]).min() / 2
+    subject = track.subject(level, hands, closely=True)
+    view, reach = camera.to_view(subject[:, None])[:, 0], np.hypot(to_actor[:, 0], to_actor[:, 2]).min() / 2
     traits = Traits(
         follows=bool(m.follows(camera, track)),
         level=level,
-        shift=float(np.clip(-np.median(view[:, 0]), -reach, reach)),
-        shakes=bool(judge(camera, track, 1.0, ShotLabels(shake="light"))["handheld"]),
-    )
-    fixed, swivelling = (_turning(camera, track, replace(traits, swivels=each)) for each in (False, True))
-    return replace(traits, swivels=bool(fixed > m.LEAST[m.PAN] / 2 and swivelling < _SWIVEL_GAIN * fixed))
-
-
-def framed_traits(traits: Traits, camera: Camera, track: ActorTrack, aspect: float, labels: ShotLabels) -> Traits:
-    """Add what the finish must respect: what the shot holds in view, and whether it was asked to stand still."""
-    seen = camera.sees(track.positions[:, [sk.HEAD, sk.LEFT_ANKLE, sk.RIGHT_ANKLE]], aspect)
-    head, feet = seen[:, 0].mean() >= _SEEN, seen[:, 1:].any(axis=1).mean() >= _SEEN
-    hands = labels.target == "hands"
-    on_the_feet = not head and feet and traits.level < FEET_LEVEL
-    return replace(
-        traits,
-        level=traits.level if on_the_feet else max(traits.level, FEET_LEVEL),
         hands=hands,
-        reveals=not (head or hands or on_the_feet),
-        locked=labels.carry == "locked",
+        shift=float(np.clip(-np.median(view[:, 0]), -reach, reach)),
+        shakes=is_shaky(camera, track.fps) if shakes is None else shakes,
     )
+    size, strays = np.median(m.frame_heights_at(camera, subject)), subject - Mount.of(traits, track).pivot
+    if size < _TIGHT and np.linalg.norm(strays, axis=1).max() > _PLAY * size and not m.is_still(camera):
+        return replace(traits, swivels=1 if traits.shakes else CLOSELY)  # or the head's bob would pass for shake
+    fixed, swivelling = (_turning(camera, track, replace(traits, swivels=each)) for each in (0, 1))
+    return replace(traits, swivels=int(fixed > m.LEAST[m.PAN] / 2 and swivelling < _SWIVEL_GAIN * fixed))
 
 
 def measured_labels(camera: Camera, track: ActorTrack, traits: Traits) -> ShotLabels:
@@ -87,7 +75,8 @@ def measured_labels(camera: Camera, track: ActorTrack, traits: Traits) -> ShotLa
         return ShotLabels(parts, "track")
     if any(parts):
         return ShotLabels(parts)
-    return ShotLabels(carry="swivel" if traits.swivels else "locked" if m.is_still(camera) else OPEN)
+    swivels = traits.swivels and track.reach > _IN_PLACE
+    return ShotLabels(carry="swivel" if swivels else "locked" if m.is_still(camera) else OPEN)
 
 
 def borne_out(said: ShotLabels, measured: ShotLabels, camera: Camera, track: ActorTrack, aspect: float) -> ShotLabels:
@@ -123,7 +112,7 @@ def _parts(camera: Camera, rig: Rig, track: ActorTrack, count: int) -> tuple[tup
     made = np.sign(amounts).astype(int) * (significant & (np.abs(amounts) >= _PART_SHARE * largest))
     edges = np.linspace(0, len(camera) - 1, count + 1).round().astype(int)
     return tuple(
-        _asked(ways, part, rig.channels[end] - rig.channels[start], rig.traits.swivels, count)
+        _asked(ways, part, rig.channels[end] - rig.channels[start], bool(rig.traits.swivels), count)
         for ways, part, (start, end) in zip(made, amounts, pairwise(edges), strict=True)
     )
 

@@ -20,7 +20,6 @@ from aesop.research.corpus.cleaning import SHORTEST_SECONDS
 from aesop.research.corpus.dataset import ShotSetup, Window, pack_camera
 from aesop.research.corpus.describing import (
     borne_out,
-    framed_traits,
     measured_labels,
     measured_traits,
     with_some_facets,
@@ -112,7 +111,8 @@ def own_piece(take: OwnTake, read: ReadPrompt | None, house: HouseLook, seed: in
     elif read:
         with suppress(AesopError):  # a prompt in another language leaves the labels as they were measured
             labels = borne_out(read(take.prompt), labels, camera, track, aspect)
-    traits = framed_traits(traits, camera, track, aspect, labels)
+    if labels.target == "hands":
+        traits = measured_traits(camera, track, hands=True)
     if clip.split == "train":
         house.add(camera, track, aspect, labels, traits)
     text, frames = take.prompt or caption(labels, rng), len(track)

@@ -18,7 +18,7 @@ from aesop.geometry.rotations import TO_OPENCV, Z_UP
 from aesop.io.readers.formats.pickled_data import load_objects
 from aesop.io.readers.formats.python_files import load_array
 from aesop.research.corpus.dataset import Action, ShotSetup, Window, each_line, pack_camera
-from aesop.research.corpus.describing import framed_traits, measured_labels, measured_traits
+from aesop.research.corpus.describing import measured_labels, measured_traits
 from aesop.research.corpus.writer import Piece
 from aesop.research.tags import CLASSES
 from aesop.spec.limits import has_words
@@ -89,7 +89,6 @@ class PulpMotion:
         )
         traits = measured_traits(camera, track)
         labels, window = measured_labels(camera, track, traits), Window(0, 0, frames)
-        traits = framed_traits(traits, camera, track, aspect, labels)
         return Piece(
             {"file": name, "split": clip.split, "start": 0.0, "mirrored": False, "stitched": False, "filmed": True},
             track.positions.astype(np.float32),

@@ -36,6 +36,28 @@ class Clip:
         return self.file.lower().endswith(_SHOT_SUFFIX)
 
 
+@dataclass(frozen=True)
+class Pair:
+    """Two motion files that share a world and a clock."""
+
+    a: str
+    b: str
+    split: str = "train"
+
+    def __str__(self) -> str:
+        return f"{self.a} with {self.b}"
+
+
+def read_pairs(source: Path) -> list[Pair]:
+    index, pairs = source / "pairs.jsonl", []
+    for number, row in enumerate(read_rows(index) if index.is_file() else (), 1):
+        if not isinstance(row, dict) or not all(isinstance(row.get(key), str) for key in "ab"):
+            raise AesopError(f'{index}, pair {number}: "a" and "b" must each name a motion file')
+        first = _clip({"file": row["a"], "split": row.get("split")}, f"{index}, pair {number}")
+        pairs.append(Pair(first.file, row["b"], first.split))
+    return pairs
+
+
 def read_clips(source: Path) -> list[Clip]:
     index = source / "clips.jsonl"
     if not index.is_file():

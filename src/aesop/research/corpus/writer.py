@@ -114,6 +114,6 @@ def write_set(folder: Path, pieces: Iterable[Piece], about: dict[str, Any], tags
                 stored_tags.append(each)
             for text, tokens in piece.text.items():
                 store_text(text, tokens)
-    if not cameras.lengths:
+    if not positions.lengths:
         raise AesopError("no clip could be used, so there is no data set to write")
     FORMAT.write(folder / "dataset.json", about)

@@ -138,9 +138,9 @@ def read_pairs(path: Path, split: str) -> list[Excerpt]:
 
 
 def recorded_motions(data: Dataset, split: str) -> list[int]:
-    """Neither mirrored nor stitched."""
+    """Neither mirrored nor stitched, nor there a second time as one of a pair."""
     return [
         index
         for index, about in enumerate(data.motions)
-        if about["split"] == split and not about.get("mirrored") and not about.get("stitched")
+        if about["split"] == split and not any(map(about.get, ("mirrored", "stitched", "with")))
     ]

@@ -31,30 +31,33 @@ class Reference:
 
 
 def whole_shots(data: Dataset, split: str) -> list[int]:
-    """The shots that their captions describe: not those that are only a part of a longer take."""
+    """The shots that their captions describe: of one actor, and not only a part of a longer take."""
     return [
         index
         for index in data.split(data.shots, split)
         if data.shots[index].take_frames == data.shots[index].window.frames >= _FEWEST_FRAMES
+        and data.shots[index].partner is None
     ]
 
 
 def draw_references(data: Dataset, split: str, count: int | None) -> list[Reference]:
     """`count` of a split's shots, or all, in a seeded random order. A smaller count gives the first of a larger."""
-    shots, actions = whole_shots(data, split), defaultdict(list)
-    if not shots:
+    if not (shots := whole_shots(data, split)):
         raise NoCasesError(f"the {split} split has no whole shot")
     random.Random(0).shuffle(shots)
-    for index in data.split(data.actions, split):
-        actions[data.actions[index].window.motion].append(data.actions[index])
-    references = []
-    for index in shots[:count]:
-        setup = data.shots[index]
-        actor = Motion(data.track(setup.window).positions, FPS)
-        action = _caption_of(setup.window, actions[setup.window.motion])
-        shot = Shot(data.camera(index), actor, setup.aspect)
+    setups, references = [data.shots[index] for index in shots[:count]], []
+    for index, setup, action in zip(shots, setups, action_captions(data, setups), strict=False):
+        shot = Shot(data.camera(index), Motion(data.track(setup.window).positions, FPS), setup.aspect)
         references.append(Reference(setup, shot, data.stored_tags(index), action))
     return references
+
+
+def action_captions(data: Dataset, setups: list[ShotSetup]) -> list[str]:
+    """For each shot, a caption of what its actor does, or an empty one."""
+    actions = defaultdict(list)
+    for action in data.actions:
+        actions[action.window.motion].append(action)
+    return [_caption_of(setup.window, actions[setup.window.motion]) for setup in setups]
 
 
 def _caption_of(window: Window, actions: list[Action]) -> str:

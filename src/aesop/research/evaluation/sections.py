@@ -13,9 +13,11 @@ from aesop.generation.networks import Networks
 from aesop.geometry.arrays import Array
 from aesop.model import Model
 from aesop.research.corpus.dataset import Dataset, read_described
-from aesop.research.evaluation import ablations, baselines, tasks, wish_cases
+from aesop.research.evaluation import baselines, tasks, wish_cases
 from aesop.research.evaluation.actors import measure_real_slides, score_joint
 from aesop.research.evaluation.cases import Motions, NoCasesError
+from aesop.research.evaluation.choosing import score_choosing
+from aesop.research.evaluation.composition import AVA_FILE, ava_boxes, score_composition
 from aesop.research.evaluation.control import score_direction, score_intensity, score_sweep
 from aesop.research.evaluation.coverage import score_coverage
 from aesop.research.evaluation.directing import score_directing
@@ -34,7 +36,6 @@ from aesop.research.training.examples import ShotEncoder
 
 GROUND_TRUTH, AUTOENCODED = "ground truth", "autoencoded"
 _WITH_BASELINES = ("given-task", "prompts", "described", "variety", "direction", "intensity")
-_WITH_ABLATIONS = ("prompts", "variety", "framing")
 _FEWEST_SHOTS = 64  # by default a small split gets one shot for each motion, but enough for a Fréchet distance
 _SWEPT_SHARE, _FEWEST_SWEPT = 0.06, 4  # of a sample of shots; each is made eleven times
 
@@ -80,6 +81,7 @@ class Evaluation:
             "two-actors": lambda: self._score_pairs(makers, rng),
             "sets": lambda: self._score_sets(makers, rng),
             "real-shots": lambda: self._score_real_shots(makers, rng),
+            "choosing": lambda: self._score_choosing(makers, rng),
             "coverage": lambda: self._score_coverage(makers.tallies[SOLVED], rng),
         }
         try:
@@ -139,10 +141,8 @@ class Evaluation:
         self._score_wishes(makers, cases, wish_cases.score_framing)
         for kind in filter(self._excerpts.lacks, LIVELY):
             makers.tallies[SOLVED].left_out[kind] = f"the {self.split} split has none"
-        others = {RAW: partial(WishCase.film, model=self.model, raw=True)}
-        others |= {name: partial(WishCase.film_by, baseline=each) for name, each in makers.baselines.items()}
-        for name, film in others.items():
-            wish_cases.score_wishes(makers.tallies[name], cases, film, wish_cases.score_framing)
+        raw = partial(WishCase.film, model=self.model, raw=True)
+        wish_cases.score_wishes(makers.tallies[RAW], cases, raw, wish_cases.score_framing)
 
     def _score_pairs(self, makers: Makers, rng: random.Random) -> None:
         self._score_wishes(makers, wish_cases.pair_cases(self._pairs, rng), wish_cases.score_pair)
@@ -158,18 +158,21 @@ class Evaluation:
         self._require_rig_codec()
         score_coverage(tally, self.model, self._excerpts.scenes(rng) + self._pairs, rng)
 
+    def _score_choosing(self, makers: Makers, rng: random.Random) -> None:
+        self._require_rig_codec()
+        score_choosing(makers, self._excerpts, rng)
+        if self.settings.real_shots and (self.settings.real_shots / AVA_FILE).is_file():
+            score_composition(makers, self._excerpts, ava_boxes(self.settings.real_shots), rng)
+
     def _require_rig_codec(self) -> None:
-        if self.networks.config.codec != "rig":
-            raise NoCasesError("it is for models with the rig codec")
+        if not self.networks.codec.is_rig:
+            raise NoCasesError("it is for models with a rig codec")
 
     def _has_baselines(self, section: str) -> bool:
         return self.settings.baselines and section in _WITH_BASELINES
 
     def _baselines(self, section: str, seed: int) -> dict[str, Baseline]:
         chosen: dict[str, Baseline] = {}
-        if self.settings.baselines and section in _WITH_ABLATIONS and self.networks.config.codec == "rig":
-            chosen[ablations.RULES] = partial(ablations.by_rules, self.model)
-            chosen[ablations.NO_LATENT] = partial(ablations.without_latent, self.model)
         if not self._has_baselines(section):
             return chosen
         if section != "given-task" or seed == 0:  # these ignore the seed, and that task's cases are always the same

@@ -6,7 +6,7 @@ from typing import Literal
 
 SECTIONS = (
     *("exact", "real-shots", "framing", "two-actors", "sets"),  # whether each wish of a prompt is granted
-    *("coverage", "directing"),
+    *("coverage", "directing", "choosing"),
     *("prompts", "described", "variety", "direction", "intensity", "joint"),  # on the motions, with plain prompts
     *("reconstruction", "given-task", "joint-task", "sweep"),  # on the data set's own shots and captions
 )

@@ -124,6 +124,22 @@ TABLES = {
         ("Acceleration at joins (m/s²)", "mean acceleration at joins (m/s²)", ".2f"),
         ("Acceleration between them (m/s²)", "mean acceleration elsewhere (m/s²)", ".2f"),
     )),
+    "choosing": Table("What the flow chooses", _in(
+        "choosing",
+        ("Cost", "cost", ".3f"),
+        ("Cheaper than the rule's best of two", "cheaper than rule, best of two", ".1%", "≥70%"),
+        ("Cheaper than the rule's first", "cheaper than rule, once", ".1%"),
+        ("Gap closed to the slow search", "gap closed", ".0%", "≥50%"),
+    ), True),
+    "takes": Table("Variety and composition", _in(
+        "choosing",
+        ("Sizes among eight takes", "median sizes of eight takes", ".1f", "≥3"),
+        ("Their longest lens over their shortest", "median lens factor of eight takes", ".1f", "≥2"),
+        ("Their range of heights (m)", "median heights (m) of eight takes", ".2f", "≥0.6"),
+        ("Sets of eight that reach all three", "eight takes span enough", ".0%"),
+        ("Headroom: distance from AVA's", "headroom from AVA's", ".3f"),
+        ("Placement: distance from AVA's", "placement from AVA's", ".3f"),
+    )),
     "prompts": Table("Moves and the dial", [
         *_in(
             "prompts",

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from aesop.directing.request import Request, ShotOptions
+from aesop.directing.request import ShotOptions
 from aesop.errors import AesopError
 from aesop.geometry import measures as m
 from aesop.geometry.set import Set
 from aesop.model import Model
-from aesop.research.evaluation.cases import Case, NoCasesError, prompts
+from aesop.research.evaluation.cases import NoCasesError, prompts
 from aesop.research.evaluation.excerpts import LIVELY, Excerpt, Excerpts
-from aesop.research.evaluation.makers import Baseline
 from aesop.research.evaluation.observed import EYE_LINE_SIZES, Observed
 from aesop.research.evaluation.rooms import SETS, build_set
 from aesop.research.evaluation.tally import Tally
@@ -51,9 +50,6 @@ class WishCase:
 
     def film(self, model: Model, raw: bool = False) -> Shot:
         return model.camera(self.excerpt.actors, self.prompt, **self.options | {"raw": raw})
-
-    def film_by(self, baseline: Baseline) -> Shot:
-        return baseline(Case(self.excerpt.actors[0], Request(self.prompt, **self.options)))
 
     def asked(self, name: str) -> str | None:
         """The value of a wish that holds for the whole shot."""

@@ -7,6 +7,7 @@ import json
 import shutil
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from aesop.generation.architecture import SHIPPED
+from aesop.generation.architecture import SHIPPED, architectures
 from aesop.research.networks.tagger import Tagger
 from aesop.research.networks.torch_networks import TorchNetworks
 from aesop.spec.reading.reader import SHIPPED_READER
@@ -108,5 +109,9 @@ def _make_weights_external(graph: onnx.GraphProto, names: dict[str, str]) -> Non
 
 if __name__ == "__main__":
     shutil.rmtree(SHIPPED / "graphs", ignore_errors=True)
-    export_networks(TorchNetworks())
+    export_networks(shipped := TorchNetworks())
+    # Runs of release 0.2 have no graphs of their own, and a camera flow that reads labels.
+    earlier = replace(shipped.config, camera_flow=replace(shipped.config.camera_flow, reads_spec=False))
+    shipped.architectures = architectures(earlier)
+    export_networks(shipped)
     export_module(Tagger(), SHIPPED_READER)

@@ -8,9 +8,9 @@ from typing import Self
 
 import numpy as np
 
-from aesop.generation.rig import LOG_DISTANCE, PAN, Rig, camera_to_rig, rig_to_camera
+from aesop.generation.rig import AXIS_CHANNELS, CHANNELS, HEIGHT, LOG_DISTANCE, Rig, camera_to_rig, rig_to_camera
 from aesop.geometry.actor_track import ActorTrack
-from aesop.geometry.arrays import Array
+from aesop.geometry.arrays import Array, midrange
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.camera import Camera
 from aesop.geometry.measures import move_path
@@ -35,8 +35,14 @@ class Candidate:
     def with_positions(self, positions: Array) -> Self:
         return self.with_camera(replace(self.camera, position=positions))
 
-    def with_move_scaled(self, intensity: Array | float) -> Self:
-        return self.with_camera(rig_to_camera(self.rig.scaled(intensity), self.track))
+    def with_move_scaled(self, intensity: float) -> Self:
+        return self.with_camera(rig_to_camera(self.rig.scaled(np.where(self.moving, intensity, 1)), self.track))
+
+    @cached_property
+    def moving(self) -> Array:
+        """(7,) the rig's channels that the asked moves change. The others only keep the actor framed."""
+        axes = np.flatnonzero(np.any(self.setup.labels.directions(), axis=0))
+        return np.isin(np.arange(CHANNELS), [channel for axis in axes for channel in AXIS_CHANNELS[axis]])
 
     @cached_property
     def rig(self) -> Rig:
@@ -53,10 +59,11 @@ class Candidate:
 
     @cached_property
     def sweep(self) -> Array:
-        """(T, D) what intensity scales, in metres: the path and, on the rig, turns and zoom at the actor's distance."""
+        """(T, D) what intensity scales, in metres: the path or, on the rig, the asked moves at the actor's distance."""
         if not self.on_rig:
             return self.path
-        return np.hstack([self.path, self.rig.channels[:, PAN:] * np.exp(self.rig.middle[LOG_DISTANCE])])
+        reach = np.exp(midrange(self.rig.channels[:, LOG_DISTANCE]))
+        return np.asarray(self.rig.channels * self.moving * np.where(np.arange(CHANNELS) == HEIGHT, 1, reach))
 
     @cached_property
     def from_pelvis(self) -> Array:

@@ -8,10 +8,12 @@ from aesop.generation.labels import AXES, OPEN, ShotLabels
 from aesop.geometry.arrays import GROUND, Array, azimuth, unit, wrap
 from aesop.geometry.body.spans import runs
 from aesop.research.corpus.captions import minimal_caption
+from aesop.research.corpus.dataset import ShotSetup
+from aesop.research.corpus.mirroring import opposites, with_moves
 from aesop.research.pairs.candidate import Candidate, Checks, Funnel, Reconstruct
 from aesop.research.pairs.rules import PairRules
 
-_OPPOSITE = {move: other for axis in ("truck", "dolly") for move, other in (AXES[axis], AXES[axis][::-1])}
+_OPPOSITE = opposites("truck", "dolly")
 _TAGGED = {1: "dolly_in", 2: "dolly_out", 9: "truck_right", 18: "truck_left"}
 _FILM_CAPTIONS = {  # in the voice of PulpMotion's own
     "dolly_in": "The camera pushes in.",
@@ -59,6 +61,9 @@ def direction_pair(
         return None
     labels = source.setup.labels if source.tags is None else ShotLabels(((event.move,),))
     flipped = replace(labels, parts=tuple(tuple(_OPPOSITE[move] for move in part) for part in labels.parts))
+    if source.setup.phases:
+        phases = [with_moves(each, _OPPOSITE).to_dict() for each in source.setup.cued_phases]
+        opposite = replace(opposite, setup=replace(opposite.setup, phases=phases))
     return _labelled(source, labels), _labelled(opposite, flipped)
 
 
@@ -69,16 +74,17 @@ def _labelled(shot: Candidate, labels: ShotLabels) -> Candidate:
 
 def _event(shot: Candidate) -> _Event | None:
     frames = len(shot.camera)
-    moves = _labelled_moves(shot.setup.labels, frames) if shot.tags is None else _tagged_moves(shot.tags)
+    moves = _asked_moves(shot.setup, frames) if shot.tags is None else _tagged_moves(shot.tags)
     if len(moves) != 1 or moves[0][0] not in _OPPOSITE:
         return None
     return _Event(*moves[0], unit(shot.camera.matrix[: max(1, min(8, frames // 5)), :, 0].mean(axis=0) * GROUND))
 
 
-def _labelled_moves(labels: ShotLabels, frames: int) -> list[tuple[str, slice]]:
-    edges = [number * frames // len(labels.parts) for number in range(len(labels.parts) + 1)]
-    moves = [(move, slice(edges[n], edges[n + 1])) for n, part in enumerate(labels.parts) for move in part]
-    return moves if labels.end_size == OPEN else []
+def _asked_moves(setup: ShotSetup, frames: int) -> list[tuple[str, slice]]:
+    if sum(map(len, setup.labels.parts)) != 1 or setup.labels.end_size != OPEN:
+        return []
+    windows = [(each.phase.moves, np.clip(each.window, 0, 1) * frames) for each in setup.cued_phases]
+    return [(move.kind, slice(round(first), round(last))) for moves, (first, last) in windows for move in moves]
 
 
 def _tagged_moves(tags: Array) -> list[tuple[str, slice]]:

@@ -12,7 +12,6 @@ from aesop.research.pairs.rules import PairRules
 
 _TRIANGLE = np.bartlett(13)[1:-1] / 6  # 11 frames
 _DIRECTION_FROM = 0.25  # the intensity under which a path is too short to have a direction
-_OWN_INTENSITIES = 0.5  # the share of a rig's sequences in which each part gets its own intensity
 
 
 def source_checks(source: Candidate, rules: PairRules) -> Checks:
@@ -48,11 +47,6 @@ def active_variants(
         if not funnel.passes([(name, found is not None)]) or found is None:
             return []
         variants.append(found)
-    if source.on_rig and len(source.setup.labels.parts) > 1 and rng.random() < _OWN_INTENSITIES:
-        # Each part takes one of the two labels that passed, so its travel has been checked.
-        passed = [float(np.mean(variant.setup.intensity)) for variant in variants]
-        orders = (passed, passed[::-1])
-        return [_scaled(source, (order * 2)[: len(source.setup.labels.parts)]) for order in orders]
     return variants
 
 
@@ -62,16 +56,15 @@ def _label(strong: bool, rules: PairRules, rng: random.Random) -> float:
     return 2 - weak if strong else weak
 
 
-def _scaled(source: Candidate, intensity: float | list[float]) -> Candidate:
+def _scaled(source: Candidate, a: float) -> Candidate:
     """p′ = p₀ + a (s − s₀) + min(a, 1) (r − r₀), where s is the smoothed path and r = p − s."""
-    setup = replace(source.setup, intensity=intensity)
-    a = setup.intensity_at(np.arange(len(source.camera)))[:, None]
+    setup = replace(source.setup, intensity=a)
     if source.on_rig:
         return replace(source.with_move_scaled(a), setup=setup)
     p = source.camera.position
     s = np.lib.stride_tricks.sliding_window_view(np.pad(p, ((5, 5), (0, 0)), "reflect"), 11, axis=0) @ _TRIANGLE
     r = p - s
-    return replace(source.with_positions(p[0] + a * (s - s[0]) + np.minimum(a, 1) * (r - r[0])), setup=setup)
+    return replace(source.with_positions(p[0] + a * (s - s[0]) + min(a, 1) * (r - r[0])), setup=setup)
 
 
 def _active_checks(source: Candidate, rules: PairRules) -> Checks:
@@ -101,7 +94,7 @@ def _target_checks(
         again = variant.with_camera(reconstruct(variant.setup, variant.camera)[0])
         yield (
             "decoded: path ratio",
-            abs(path_length(again.sweep) / path_length(decoded.sweep) - a) <= rules.decoded_path_error,
+            abs(path_length(again.sweep) / max(path_length(decoded.sweep), 1e-9) - a) <= rules.decoded_path_error,
         )
 
 

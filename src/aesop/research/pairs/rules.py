@@ -50,13 +50,14 @@ class PairRules:
 # Close-ups hide most joints by design, and a move reversed about its middle frame starts somewhere else.
 COMPACT_RULES = PairRules(
     on_rig=True,
-    direction_pairs=1200,
+    direction_pairs=800,
+    same_sign=0.5,  # a move that starts and lands with the action rests before and after
     visibility=0.1,
     truck_radial=0.5,
     dolly_turn_degrees=30,
     outscreen_increase=0.15,
     feature_error=0.03,
-    active_sources=10_000,
+    active_sources=9000,
     null_sources=1500,
     label_bins=(0.2, 0.25, 0.3, 0.25),
     active_path=0.2,

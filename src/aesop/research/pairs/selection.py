@@ -25,7 +25,7 @@ class Selection:
         of_window = defaultdict(list)
         for shot in data.split(data.shots, "train"):
             setup = data.shots[shot]
-            if setup.take_frames == setup.window.frames and setup.intensity == 1:
+            if setup.take_frames == setup.window.frames and setup.intensity == 1 and setup.partner is None:
                 of_window[setup.window].append(shot)
         # Shuffled so that a limit takes a fair sample, and by window so that each track is worked out once.
         for window in with_progress("pairs", self.rng.sample(list(of_window), len(of_window))):

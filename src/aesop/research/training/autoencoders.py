@@ -17,6 +17,7 @@ from aesop.research.networks.autoencoder import Autoencoder
 from aesop.research.training.batches import Batches
 from aesop.research.training.processes import batch_mean, own_rows
 from aesop.research.training.run import Run
+from aesop.research.training.schedule import Schedule
 
 _FITTED_CLIPS = 2500  # for the statistics and the linear path
 _YAW_WEIGHT, _PATH_WEIGHT = 0.001, 0.003
@@ -32,16 +33,13 @@ def train_human_autoencoder(run: Run) -> None:
 
     def loss(features: Tensor, valid: Tensor) -> Tensor:
         decoded = network.decode(network.encode(features))[:, : features.shape[1]]
-        (yaw, path), (true_yaw, true_path) = _root(decoded), _root(features)
-        path_error = F.smooth_l1_loss(path, true_path, reduction="none").mean(dim=-1)
-        root = _YAW_WEIGHT * (1 - torch.cos(yaw - true_yaw)) + _PATH_WEIGHT * path_error
-        return batch_mean(_feature_loss(network, decoded, features) + root, valid)
+        return batch_mean(feature_loss(network, decoded, features) + root_loss(decoded, features), valid)
 
     def example(index: int) -> Array:
         return data.human(windows[index], run.networks.codec)
 
     lengths = np.array([window.frames for window in windows])
-    _train(run, "human_autoencoder", network, lengths, example, set_scale, loss)
+    fit_autoencoder(run, "human_autoencoder", run.preset.human_autoencoder, network, lengths, example, set_scale, loss)
 
 
 def train_camera_autoencoder(run: Run) -> None:
@@ -52,25 +50,23 @@ def train_camera_autoencoder(run: Run) -> None:
     own_features = run.cached("camera-features", len(shots), lambda i: camera_features(networks, data, shots[i]))
 
     def set_scale(rows: Array) -> None:
-        if networks.config.codec == "rig":
+        if networks.codec.is_rig:
             network.scale.copy_(networks.tensor(rig_features.physical_units()))
-            return
-        scored = np.r_[camera.RELATIVE, camera.STEP]
-        network.scale[scored] = networks.tensor(_std(rows)[scored])
-        network.mean[np.setdiff1d(np.arange(width), scored)] = 0
-        network.first_frame[camera.STEP] = 0
+        else:
+            scale_as_the_paper(network, rows)
 
     def loss(both: Tensor, valid: Tensor) -> Tensor:
         features = both[..., :width]
         with torch.no_grad():
             context = networks.module("human_autoencoder").encode(both[..., width:])
         decoded = network.decode(network.encode(features), context)[:, : features.shape[1]]
-        return batch_mean(_feature_loss(network, decoded, features), valid)
+        return batch_mean(feature_loss(network, decoded, features), valid)
 
     def example(index: int) -> Array:
         return np.hstack([own_features[index], data.human(data.shots[shots[index]].window, networks.codec)])
 
-    _train(run, "camera_autoencoder", network, data.cameras.lengths[shots], example, set_scale, loss)
+    schedule, lengths = run.preset.camera_autoencoder, data.cameras.lengths[shots]
+    fit_autoencoder(run, "camera_autoencoder", schedule, network, lengths, example, set_scale, loss)
 
 
 def camera_features(networks: Networks, data: Dataset, shot: int) -> Array:
@@ -80,9 +76,18 @@ def camera_features(networks: Networks, data: Dataset, shot: int) -> Array:
     )
 
 
-def _train(
+def scale_as_the_paper(network: Autoencoder, rows: Array, human_width: int = 0) -> None:
+    """For rows of the paper's camera features, after so many human ones. Angles and rotations are not z-scored."""
+    own = human_width + np.arange(camera.WIDTH)
+    plain = np.delete(own, np.r_[camera.RELATIVE, camera.STEP])
+    network.scale.copy_(torch.from_numpy(_std(rows)))
+    network.scale[plain], network.mean[plain], network.first_frame[own[camera.STEP]] = 1, 0, 0
+
+
+def fit_autoencoder(
     run: Run,
     name: str,
+    schedule: Schedule,
     network: Autoencoder,
     lengths: Array,
     example: Callable[[int], Array],
@@ -90,7 +95,7 @@ def _train(
     loss: Callable[[Tensor, Tensor], Tensor],
 ) -> None:
     """`example` gives (T, F) rows that begin with the network's own features."""
-    networks, schedule = run.networks, getattr(run.preset, name)
+    networks = run.networks
     chosen = np.sort(np.random.default_rng(run.seed).permutation(len(lengths))[:_FITTED_CLIPS])
     clips = [example(index)[:, : len(network.mean)] for index in chosen.tolist()]
     rows = np.concatenate(clips)
@@ -115,11 +120,19 @@ def _train(
     run.save(name, network)
 
 
-def _feature_loss(network: Autoencoder, decoded: Tensor, features: Tensor) -> Tensor:
+def feature_loss(network: Autoencoder, decoded: Tensor, features: Tensor, columns: slice = slice(None)) -> Tensor:
     """(B, T) SmoothL1 of the normalised features, plus the square error of their change from the frame before."""
     error = (decoded - network.mean) / network.scale - network.normalise(features)[:, : features.shape[1]]
+    error = error[..., columns]
     values = F.smooth_l1_loss(error, torch.zeros_like(error), reduction="none").mean(dim=-1)
     return values + F.pad(error.diff(dim=1).square().mean(dim=-1), (1, 0))
+
+
+def root_loss(decoded: Tensor, features: Tensor) -> Tensor:
+    """(B, T) for the errors that add up in the heading and the ground path, of rows that begin with human features."""
+    (yaw, path), (true_yaw, true_path) = _root(decoded), _root(features)
+    path_error = F.smooth_l1_loss(path, true_path, reduction="none").mean(dim=-1)
+    return _YAW_WEIGHT * (1 - torch.cos(yaw - true_yaw)) + _PATH_WEIGHT * path_error
 
 
 def _root(features: Tensor) -> tuple[Tensor, Tensor]:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from torch import Tensor
 
-from aesop.generation import cues
+from aesop.generation import label_cues
 from aesop.generation.conditions import camera_conditions
 from aesop.generation.sampler import noise_level
 from aesop.geometry.arrays import Array, pad_rows
@@ -19,13 +19,14 @@ from aesop.research.training.presets import TrainingPhase
 from aesop.research.training.processes import own_rows
 from aesop.research.training.run import Run
 
-_FIXED_LENS = 0.1  # the share of a cued flow's examples that keep the cues of their lens
+_FIXED_LENS = 0.1  # the share of the examples that keep the cues of their lens, for a flow that reads labels
 
 
 class CameraTraining:
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.train_shots = run.data.split(run.data.shots, "train")
+        shots, knows_partners = run.data.shots, run.preset.model.camera_flow.reads_spec
+        self.train_shots = [i for i in run.data.split(shots, "train") if knows_partners or shots[i].partner is None]
 
     @cached_property
     def shots(self) -> Examples:
@@ -85,10 +86,10 @@ class CameraTraining:
         latents = pad_rows([example.latents for example in examples])[0]
         told = rng.random(len(drawn))[draw_of] >= TEXT_DROPOUT
         u = rng.random((len(drawn), 1))[draw_of]
-        if flow.config.cued:
+        if flow.config.cued and not flow.config.reads_spec:
             for example, fixed in zip(examples, rng.random(len(drawn))[draw_of][own] < _FIXED_LENS, strict=True):
-                example.cues[:, cues.LENS] *= fixed
-                example.cues[:, cues.LENS.stop :] = 0  # the cache of a version 1 run has cues here
+                example.cues[:, label_cues.LENS] *= fixed
+                example.cues[:, label_cues.LENS.stop :] = 0  # the cache of a version 1 run has cues here
         given = networks.tensors(camera_conditions(flow.config, examples, told[own]))
         noise = networks.tensor(own_noise(rng, tokens, draw_of, flow.latent))
         return flow_loss(flow, networks.tensor(latents), noise, networks.tensor(noise_level(u[own])), given, per_token)

@@ -6,9 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from aesop.generation import cues
-from aesop.generation.conditions import CameraRow
+from aesop.generation.conditions import CameraRow, token_frames
+from aesop.generation.label_cues import label_cues
 from aesop.generation.rig import rig_to_camera
+from aesop.generation.spec_cues import spec_cues
 from aesop.geometry.arrays import Array
 from aesop.geometry.camera import Camera
 from aesop.research.corpus.dataset import Dataset, ShotSetup, Window
@@ -29,13 +30,16 @@ class ShotEncoder:
     def rows(self, setup: ShotSetup, camera: Camera) -> Array:
         """(N, ...) camera latents, human latents, intensity and cues, side by side."""
         config, track = self.networks.config, self.data.track(setup.window)
-        at = cues.token_frames(len(track), config.stride)
+        at = token_frames(len(track), config.stride)
         latents = self._encode("camera_autoencoder", self._features(setup, camera))
         columns = [latents, self.human(setup.window), setup.intensity_at(at)[:, None]]
-        if config.camera_flow.cued:
+        times = at, setup.progress(at), setup.take_frames / track.fps
+        if config.camera_flow.reads_spec:
+            partner = None if setup.partner is None else np.array(setup.partner)
+            columns.append(spec_cues(setup.cued_phases, track, partner, setup.aspect, *times))
+        elif config.camera_flow.cued:
             fov_y = camera.fov_y[0] if np.ptp(camera.fov_y) < 1e-4 else None
-            seconds = setup.take_frames / track.fps
-            columns.append(cues.camera_cues(setup.labels, track, setup.aspect, at, setup.progress(at), seconds, fov_y))
+            columns.append(label_cues(setup.labels, track, setup.aspect, *times, fov_y))
         return np.hstack(columns)
 
     def reconstruct(self, setup: ShotSetup, camera: Camera) -> tuple[Camera, float]:

@@ -13,6 +13,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load, save_file
 from tensorboardX import SummaryWriter
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from aesop.errors import AesopError
 from aesop.progress import progress_bar
@@ -43,7 +44,7 @@ def fit(
 
     `logs` is a folder for TensorBoard. `bf16` asks for bfloat16 whatever the schedule and the device.
     """
-    state, processes, device = _State(model, schedule), accelerator(), next(model.parameters()).device
+    state, processes, device = _State(model, schedule, bf16), accelerator(), next(model.parameters()).device
     if checkpoint.exists():
         state.restore(checkpoint)
     objective = processes.prepare_model(_Objective(model.train(), loss_fn))
@@ -53,7 +54,9 @@ def fit(
             # Seeding every step afresh is what makes a resumed run equal an unbroken one.
             rng = np.random.default_rng([seed, state.step])
             torch.manual_seed(int(rng.integers(2**62)) + processes.process_index)
-            with torch.autocast(device.type, torch.bfloat16, enabled=bf16):
+            # On a CPU, the fused attention's backward pass is several times slower in bfloat16 than the plain one's.
+            plain = sdpa_kernel(SDPBackend.MATH) if bf16 and device.type == "cpu" else nullcontext()
+            with torch.autocast(device.type, torch.bfloat16, enabled=bf16), plain:
                 part = objective(state.step, rng)
             processes.backward(part)
             gradient = nn.utils.clip_grad_norm_(state.weights.values(), schedule.clip or math.inf).item()
@@ -105,7 +108,7 @@ def _keeping(state: "_State", checkpoint: Path, logs: Path | None) -> Iterator[C
 class _State:
     """Everything that changes as a model trains."""
 
-    def __init__(self, model: nn.Module, schedule: Schedule) -> None:
+    def __init__(self, model: nn.Module, schedule: Schedule, bf16: bool) -> None:
         self.model, self.schedule, self.step = model, schedule, 0
         self.weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
         self.average = {name: weight.detach().clone() for name, weight in self.weights.items() if schedule.ema}
@@ -123,7 +126,7 @@ class _State:
             torch.optim.AdamW(groups, schedule.lr, schedule.betas, weight_decay=schedule.weight_decay, fused=True)
         ]
         if hidden:
-            self.optimisers.append(Muon(hidden, schedule.lr, schedule.weight_decay))
+            self.optimisers.append(Muon(hidden, schedule.lr, schedule.weight_decay, bf16))
         self.peak_rates = [(group, group["lr"]) for each in self.optimisers for group in each.param_groups]
 
     def update(self) -> None:

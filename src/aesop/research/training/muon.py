@@ -1,6 +1,6 @@
 """Muon (Jordan et al. 2024): momentum, with each matrix's update made nearly orthogonal.
 
-`torch.optim.Muon` iterates in bfloat16, which is far slower than the training step itself on processors without it.
+`torch.optim.Muon` always iterates in bfloat16, which is far slower than the training step on processors without it.
 """
 
 from collections.abc import Iterable
@@ -16,8 +16,9 @@ _ADAM_RMS = 0.2  # updates get AdamW's usual size, so that one learning rate ser
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, matrices: Iterable[Tensor], lr: float, weight_decay: float) -> None:
+    def __init__(self, matrices: Iterable[Tensor], lr: float, weight_decay: float, bf16: bool = False) -> None:
         super().__init__(matrices, {"lr": lr, "weight_decay": weight_decay})
+        self.precision = torch.bfloat16 if bf16 else torch.float32
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
@@ -27,7 +28,7 @@ class Muon(torch.optim.Optimizer):
                     continue
                 momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
                 momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
-                update = _orthogonalise(matrix.grad.lerp(momentum, _MOMENTUM))
+                update = _orthogonalise(matrix.grad.lerp(momentum, _MOMENTUM).to(self.precision))
                 matrix.mul_(1 - group["lr"] * group["weight_decay"])
                 matrix.sub_(update, alpha=group["lr"] * _ADAM_RMS * max(matrix.shape) ** 0.5)
 

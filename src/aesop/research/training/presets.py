@@ -1,9 +1,10 @@
-"""The presets: `paper` has the published sizes and schedules, `compact` is shipped, and `tiny` is for tests."""
+"""The presets: `paper` as published, `small` for that method on a CPU, `compact` as shipped, `tiny` for tests."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from aesop.generation.codecs import CODECS
 from aesop.generation.config import (
     ActionReaderConfig,
     AutoencoderConfig,
@@ -90,6 +91,41 @@ def _paper() -> Preset:
     )
 
 
+def _small() -> Preset:
+    """The paper's method, with only its sizes, steps and rates changed, and MiniLM as its text encoder."""
+    paper, flow = _paper(), FlowConfig(layers=4, width=128, heads=4, dropout=0)
+    autoencoder = replace(paper.human_autoencoder.lasting(12_000), batch=32, lr=2e-3, warmup=100, floor=0.01)
+
+    def schedule(like: Schedule, steps: int, lr: float) -> Schedule:
+        return replace(like.lasting(steps), batch=64, lr=lr, warmup=100, ema=0.995)
+
+    return replace(
+        paper,
+        model=ModelConfig(
+            name="small",
+            human_autoencoder=AutoencoderConfig(latent=64, width=128),
+            camera_autoencoder=AutoencoderConfig(latent=32, width=128),
+            human_flow=flow,
+            camera_flow=replace(flow, attends_human=True),
+            human_sampler=paper.model.human_sampler,
+            camera_sampler=paper.model.camera_sampler,
+        ),
+        human_autoencoder=autoencoder,
+        camera_autoencoder=autoencoder,
+        human_flow=schedule(paper.human_flow, 10_000, 2e-3),
+        base=TrainingPhase(schedule(paper.base.schedule, 20_000, 1e-3)),
+        dpa=TrainingPhase(schedule(paper.dpa.schedule, 3000, 2e-4), "base", ((0, 0), (170, 3), (1700, 3), (2600, 1))),
+        ipa=TrainingPhase(
+            replace(schedule(paper.ipa.schedule, 3000, 2e-4), intensity_lr=1e-3),
+            "dpa",
+            direction=((0, 1),),
+            active=((0, 0), (200, 4)),
+            null=((0, 0), (200, 1)),
+        ),
+        buckets=8,
+    )
+
+
 def _compact() -> Preset:
     flow = FlowConfig(
         4, 160, 5, ffn=3, dropout=0, attends_text=False, cued=True, shared_modulation=True, predicts_clean=True
@@ -106,17 +142,18 @@ def _compact() -> Preset:
             human_autoencoder=AutoencoderConfig(latent=64, width=64, stride=8, whitening=0.35, linear_path=True),
             camera_autoencoder=AutoencoderConfig(latent=48, width=48, stride=8, whitening=0.0, linear_path=True),
             human_flow=replace(flow, width=192, heads=6),
-            camera_flow=flow,
+            camera_flow=replace(flow, reads_spec=True),
             human_sampler=SamplerConfig(steps=18, guidance=3.0, shift=3.0),
-            camera_sampler=SamplerConfig(steps=12, guidance=1.0, shift=2.0),
-            codec="rig",
+            camera_sampler=SamplerConfig(steps=6, guidance=1.0, shift=2.0),
+            codec="compressed-rig",
             shake_gain=1.5,
+            varies_takes=True,
             action_reader=ActionReaderConfig(),
         ),
         human_autoencoder=Schedule(500, 16, 2e-3, 30, "linear", weight_decay=0),
         camera_autoencoder=Schedule(400, 16, 1e-3, 30, "linear", weight_decay=0),
         human_flow=short(4800, 96, 3e-3, 0.4),
-        base=TrainingPhase(short(3000, 96, 3e-3, 0.4, 0.15)),
+        base=TrainingPhase(short(7000, 96, 3e-3, 0.4, 0.15)),
         dpa=TrainingPhase(short(250, 96, 6e-4, 0.3, 0.3), "base", ((0, 0), (40, 10))),
         ipa=TrainingPhase(
             replace(short(2400, 96, 1.5e-3, 0.15, 0.01), intensity_lr=3e-3),
@@ -127,7 +164,7 @@ def _compact() -> Preset:
         ),
         pairs=COMPACT_RULES,
         timelines=short(2200, 96, 2e-3, 0.3),
-        action_reader=Schedule(750, 96, 3e-3, 40, "linear", weight_decay=0.1, muon=True),
+        action_reader=Schedule(2200, 96, 3e-3, 40, "linear", weight_decay=0.1, muon=True),
         buckets=8,
         autoencoder_thinning=12,
     )
@@ -136,7 +173,7 @@ def _compact() -> Preset:
 def _tiny() -> Preset:
     compact, few = _compact(), Schedule(30, 8, 2e-3, 3, "linear")
     flow = replace(compact.model.human_flow, layers=1, width=32, heads=2)
-    model = replace(compact.model, name="tiny", human_flow=flow, camera_flow=flow)
+    model = replace(compact.model, name="tiny", human_flow=flow, camera_flow=replace(flow, reads_spec=True))
     return replace(
         compact,
         model=model,
@@ -152,12 +189,12 @@ def _tiny() -> Preset:
     )
 
 
-PRESETS = {"tiny": _tiny(), "compact": _compact(), "paper": _paper()}
+PRESETS = {"tiny": _tiny(), "compact": _compact(), "small": _small(), "paper": _paper()}
 
 
 def tuning(model: ModelConfig) -> Preset:
     """A short continuation of `model`'s camera flow. Its pairs keep direction and intensity from fading."""
-    if model.codec == "rig":
+    if CODECS[model.codec].is_rig:
         preset, schedule = PRESETS["compact"], Schedule(300, 48, 4e-4, 20, "linear", 60, 0.02, ema=0.97, muon=True)
         house = TrainingPhase(schedule, "start", ((0, 1),), ((0, 6),), ((0, 1),), filmed=0.15)
         rules = replace(preset.pairs, direction_pairs=100, active_sources=400, null_sources=100)
@@ -166,4 +203,4 @@ def tuning(model: ModelConfig) -> Preset:
         schedule = replace(preset.ipa.schedule, steps=2000, warmup=100, ema=0.995, intensity_lr=None)
         house, rules = TrainingPhase(schedule, "start", ((0, 2),), ((0, 4),), ((0, 1),), filmed=0.15), preset.pairs
     name = f"{model.name.removesuffix('-tuned')}-tuned"
-    return replace(preset, model=replace(model, name=name), house=house, pairs=rules)
+    return replace(preset, model=replace(model, name=name, varies_takes=False), house=house, pairs=rules)

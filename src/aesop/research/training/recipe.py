@@ -23,6 +23,7 @@ class Recipe:
     text_encoder: str | None = None  # as `load_encoder` takes it
     steps: int | None = None  # of every stage
     batch: int | None = None
+    budget: float = 1.0  # the share of every stage's own steps
 
     @property
     def start_folder(self) -> Path:
@@ -40,10 +41,8 @@ class Recipe:
         return replace(preset, **changes)
 
     def _schedule(self, schedule: Schedule) -> Schedule:
-        """The same shape over another number of steps."""
-        steps = self.steps or schedule.steps
-        warmup, decay_from = (math.ceil(at * steps / schedule.steps) for at in (schedule.warmup, schedule.decay_from))
-        return replace(schedule, steps=steps, batch=self.batch or schedule.batch, warmup=warmup, decay_from=decay_from)
+        steps = self.steps or math.ceil(self.budget * schedule.steps)
+        return replace(schedule.lasting(steps), batch=self.batch or schedule.batch)
 
     def _phase(self, phase: TrainingPhase) -> TrainingPhase:
         """Pairs keep their share of a batch, and none of a kind that the phase has is rounded away."""

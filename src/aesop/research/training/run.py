@@ -76,6 +76,7 @@ class Run:
         return self.networks.untrained(name)
 
     def fit(self, name: str, network: nn.Module, loss: LossFn, schedule: Schedule) -> None:
+        name = Path(name).name
         checkpoint, logs = self.folder / "checkpoints" / f"{name}.safetensors", self.folder / "logs" / name
         bf16 = self.bf16 and isinstance(network, Flow)
         fit(network, loss, schedule, checkpoint, self._seed_of(name), logs=logs, bf16=bf16)

@@ -1,8 +1,8 @@
 """How long, and how hard, one stage trains."""
 
 import math
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,11 @@ class Schedule:
     muon: bool = False  # orthogonalise the updates of hidden matrices, which pays in short runs
     bf16: bool = False  # on a GPU
     intensity_lr: float | None = None  # the intensity MLP's own rate
+
+    def lasting(self, steps: int) -> Self:
+        """The same shape over another number of steps."""
+        warmup, decay_from = (math.ceil(at * steps / self.steps) for at in (self.warmup, self.decay_from))
+        return replace(self, steps=steps, warmup=warmup, decay_from=decay_from)
 
     def lr_share(self, step: int) -> float:
         """The share of `lr` in force at a step."""

@@ -1,29 +1,24 @@
-"""What the camera flow is told at each token, beside the latents: the labels, the track and the lens."""
+"""The cues of a camera flow that reads labels, as those of version 1 models do: the labels, the track and the lens."""
 
 import numpy as np
 
 from aesop.generation.labels import AXES, FACETS, MAX_PARTS, ShotLabels
 from aesop.generation.rig import log_focal
+from aesop.generation.spec_cues import FAMILIAR, clock_cues, root_cues
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import Array, interpolate
 from aesop.geometry.body import skeleton as sk
 
-LABEL_WIDTH = 2 * len(AXES) + MAX_PARTS * (len(AXES) + 2) + 5 + sum(len(values) for values in FACETS.values())
+PROMPT_WIDTH = 2 * len(AXES) + MAX_PARTS * (len(AXES) + 2) + 5 + sum(len(values) for values in FACETS.values())
 TRACK_WIDTH = 34
 LENS_WIDTH = 2
 _UNUSED_WIDTH = 10  # always zero; stored flows have weights for these columns
-WIDTH = LABEL_WIDTH + TRACK_WIDTH + LENS_WIDTH + _UNUSED_WIDTH
-TRACK = slice(LABEL_WIDTH, LABEL_WIDTH + TRACK_WIDTH)
+WIDTH = PROMPT_WIDTH + TRACK_WIDTH + LENS_WIDTH + _UNUSED_WIDTH
+TRACK = slice(PROMPT_WIDTH, PROMPT_WIDTH + TRACK_WIDTH)
 LENS = slice(TRACK.stop, TRACK.stop + LENS_WIDTH)
-_FAMILIAR = 4.0  # no cue in a corpus of 12 s clips goes much past this
 
 
-def token_frames(frames: int, stride: int) -> Array:
-    """The middle frame of each token."""
-    return np.minimum(np.arange(0, frames, stride) + (stride - 1) / 2, frames - 1)
-
-
-def camera_cues(
+def label_cues(
     labels: ShotLabels,
     track: ActorTrack,
     aspect: float,
@@ -34,33 +29,30 @@ def camera_cues(
 ) -> Array:
     """(N, WIDTH) cues at the frames `at` of the track, which lie at `progress` through the take."""
     cues = np.zeros((len(at), WIDTH))
-    cues[:, :LABEL_WIDTH] = label_cues(labels, progress)
-    cues[:, TRACK] = track_cues(track, aspect, at, progress, take_seconds)
+    cues[:, :PROMPT_WIDTH] = _prompt_cues(labels, progress)
+    cues[:, TRACK] = _track_cues(track, aspect, at, progress, take_seconds)
     if fov_y:  # all zero leaves the lens free
         cues[:, LENS] = 1, 2 * log_focal(fov_y) - 2.5
     return cues
 
 
-def label_cues(labels: ShotLabels, progress: Array) -> Array:
-    """(N, LABEL_WIDTH) cues at tokens that lie at `progress`, 0 to 1, through the take. All zero means no text."""
+def _prompt_cues(labels: ShotLabels, progress: Array) -> Array:
+    """(N, PROMPT_WIDTH) cues at tokens that lie at `progress`, 0 to 1, through the take. All zero means no text."""
     count = len(labels.parts)
     directions = np.zeros((MAX_PARTS, len(AXES)))
     directions[:count] = labels.directions()
     part = np.minimum((progress * count).astype(int), count - 1)
-    within = 2 * (progress * count - part)[:, None] - 1
     facets = [getattr(labels, facet) == value for facet, values in FACETS.items() for value in values]
     whole = np.concatenate([directions.ravel(), np.arange(1, MAX_PARTS + 1) == count, facets])
-    now = [directions[part] < 0, directions[part] > 0, np.eye(MAX_PARTS)[part], within, *_waves(within)]
+    now = [directions[part] < 0, directions[part] > 0, np.eye(MAX_PARTS)[part], clock_cues(progress * count - part)]
     return np.hstack([*now, np.tile(whole, (len(progress), 1))])
 
 
-def track_cues(track: ActorTrack, aspect: float, at: Array, progress: Array, take_seconds: float) -> Array:
+def _track_cues(track: ActorTrack, aspect: float, at: Array, progress: Array, take_seconds: float) -> Array:
     """(N, TRACK_WIDTH) cues at the frames `at`, in the track's axes: where the actor is, and the room they need."""
-    place = track.to_local(track.path - track.centre)[:, ::2]
-    velocity = np.gradient(place, axis=0) * track.fps if len(place) > 1 else np.zeros_like(place)
     head = track.positions[:, sk.HEAD]
     heights = track.landmarks[:, 1:3, 1] - sk.REST_POSE[[sk.PELVIS, sk.HEAD], 1]
-    each = np.hstack([np.arcsinh(place), velocity / 2, track.to_local(track.facing)[:, ::2], 2 * heights])
+    each = np.hstack([root_cues(track), 2 * heights])
 
     def spread(points: Array) -> Array:
         """Log metres by which (T, 3) points stray from their mean: across, up and along."""
@@ -80,10 +72,5 @@ def track_cues(track: ActorTrack, aspect: float, at: Array, progress: Array, tak
         np.log(take_seconds / 5),
         min(np.log(take_seconds / 12), 0) + 1,
     ]
-    through = 2 * progress[:, None] - 1
-    cues = np.hstack([interpolate(each, at), through, *_waves(through), np.tile(whole, (len(at), 1))])
-    return np.clip(cues, -_FAMILIAR, _FAMILIAR)
-
-
-def _waves(x: Array) -> list[Array]:
-    return [np.cos(np.pi * x), np.sin(np.pi * x), np.cos(np.pi * x / 2), np.sin(np.pi * x / 2)]
+    cues = np.hstack([interpolate(each, at), clock_cues(progress), np.tile(whole, (len(at), 1))])
+    return np.clip(cues, -FAMILIAR, FAMILIAR)
