@@ -34,6 +34,7 @@ SHORTER = {
     "aesop train": "--steps 2 --batch 8",
     "aesop train pulp": "--preset tiny",  # tests/training/test_paper.py trains `paper` itself
     "aesop evaluate": "--repeats 1 --workers 1 --only reconstruction",
+    "aesop claims": "--budget 0.0001 --shots 2",
     "aesop generate": "--height 120",
     "python -m benchmarks": "--quick calls",
 }
@@ -59,7 +60,7 @@ def test_the_page_runs(page, files, write_pulpmotion, tmp_path, monkeypatch):
     text, names = page.read_text(encoding="utf-8"), {}
     if "pulpmotion-data -o" in text:
         write_pulpmotion(tmp_path / "pulpmotion-data")
-    if page.name in ("model-card.md", "evaluation.md"):
+    if page.name in ("model-card.md", "evaluation.md", "claims.md"):
         stand_ins_for_the_corpus()
     for language, file, code in FENCE.findall(text):
         if language == "python":
@@ -94,7 +95,10 @@ def run(command):
 def stand_ins_for_the_corpus():
     for folder in ("mocap", "camera"):
         Path(folder).mkdir()
-    shutil.copy("walk.bvh", "mocap")
+    for name in ("walk.bvh", "ann.bvh"):
+        shutil.copy(name, "mocap")
+    clips = [{"file": "walk.bvh", "label": "walk"}, {"file": "ann.bvh", "label": "stand", "split": "test"}]
+    Path("mocap/clips.jsonl").write_text("\n".join(map(json.dumps, clips)))
     shake = {"fps": 24, "frames": np.random.default_rng(0).normal(0, 0.01, (100, 6)).tolist()}
     Path("camera/shakes.json").write_text(json.dumps({"handheld": shake}))
     row = {"text": "The camera pans left.", "moves": ["pan_left"], "not_moves": ["pan_right"]}

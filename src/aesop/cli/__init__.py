@@ -20,6 +20,7 @@ COMMANDS = {
     "data": "build a training set",
     "train": "train a model",
     "evaluate": "measure a model",
+    "claims": "train the paper's method and two rivals, and test the paper's claims",
 }
 
 

@@ -1,0 +1,140 @@
+"""The figures on which the claims rest: for each contestant, a tally of each sampling seed."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from aesop.generation.actors import Performance
+from aesop.geometry import measures as m
+from aesop.geometry.body.motion import FPS, Motion
+from aesop.progress import with_progress
+from aesop.research.claims import method
+from aesop.research.claims.rivals import Rival
+from aesop.research.evaluation import tasks
+from aesop.research.evaluation.evaluators import Evaluators
+from aesop.research.evaluation.reconstruction import wholly_decoded
+from aesop.research.evaluation.references import Reference, draw_references, whole_shots
+from aesop.research.evaluation.tally import Tally, pooled
+from aesop.research.networks.torch_networks import TorchNetworks
+from aesop.research.pairs.candidate import Candidate, Funnel
+from aesop.research.pairs.direction import direction_pair
+from aesop.research.training.examples import ShotEncoder
+from aesop.research.training.run import Run
+from aesop.shot import Shot
+
+SEEDS = 3
+INTENSITIES = (0.5, 0.75, 1.0, 1.25, 1.5)
+_MOVING = 0.2  # metres between a reference's first and last position
+_PROMPTED_TWICE = 32  # references
+
+Figures = dict[str, dict[str, Any]]  # by contestant and measure, as `pooled` gives them
+
+
+class Contest:
+    def __init__(self, run: Run, root_only: Rival, coupled: Rival, split: str, shots: int | None) -> None:
+        self.run, self.root_only, self.coupled, self.split = run, root_only, coupled, split
+        self.references, self.most = draw_references(run.data, split, shots), shots
+        self.acted = [each for each in self.references if each.action]
+        evaluators = Evaluators(run.data)
+        evaluators.train("camera")
+        self.embedder = evaluators.load("camera")
+
+    def figures(self) -> Figures:
+        by_seed: dict[str, list[Tally]] = defaultdict(list)
+        pairs = list(self._direction_pairs())
+        for seed in with_progress("measuring", range(SEEDS)):
+            tallies: dict[str, Tally] = defaultdict(Tally)
+            rng = random.Random(seed)
+            seeds = [rng.getrandbits(32) for _ in range(max(len(self.references), len(pairs)))]
+            if not seed:
+                self._reconstruction(tallies)
+            self._given(tallies, seeds[: len(self.references)])
+            if self.acted:
+                self._joint(tallies, seeds[: len(self.acted)])
+                self._prompted_twice(tallies, seeds)
+            if pairs:
+                self._direction(tallies, pairs, seeds[: len(pairs)])
+            for name, tally in tallies.items():
+                by_seed[name].append(tally)
+        return {name: pooled(each) for name, each in by_seed.items()}
+
+    def _score(self, tally: Tally, shots: Sequence[Shot], references: Sequence[Reference]) -> None:
+        tasks.score_cameras(tally, shots, references, self.embedder)
+
+    def _reconstruction(self, tallies: dict[str, Tally]) -> None:
+        encoder, references = ShotEncoder(self.run.networks, self.run.data), self.references
+        for name, shots in (
+            ("asymmetric", [wholly_decoded(encoder, each) for each in references]),
+            ("symmetric", list(map(self.coupled.reconstructed, references))),
+        ):
+            self._score(tallies[name], shots, references)
+            tasks.score_distances(tallies[name], shots, references)
+            for shot, reference in zip(shots, references, strict=True):
+                tallies[name].add("human MPJPE (m)", _apart(shot, reference.shot))
+
+    def _given(self, tallies: dict[str, Tally], seeds: list[int]) -> None:
+        references, paths = self.references, []
+        self._score(tallies["root only"], self.root_only.film(references, seeds), references)
+        for a in INTENSITIES:
+            shots, tally = method.film(self.run.networks, references, seeds, a), tallies[f"method at {a:g}"]
+            self._score(tally, shots, references)
+            paths.append([m.path_length(shot.camera.position) for shot in shots])
+            tally.add("path length (m)", float(np.mean(paths[-1])), len(shots))
+        for reference, own in zip(references, np.transpose(paths), strict=True):
+            if m.path_length(reference.shot.camera.position[[0, -1]]) >= _MOVING:
+                tallies["method at 1"].add("path never falls, moving references", (np.diff(own) >= 0).all())
+
+    def _joint(self, tallies: dict[str, Tally], seeds: list[int]) -> None:
+        references = self.acted
+        generated = _with_actors(references, method.performers(self.run.networks, references, seeds))
+        self._score(tallies["method, joint"], method.film(self.run.networks, generated, seeds), references)
+        self._score(tallies["root only, joint"], self.root_only.film(generated, seeds), references)
+        self._score(tallies["coupled, joint"], self.coupled.film(references, seeds), references)
+
+    def _prompted_twice(self, tallies: dict[str, Tally], seeds: list[int]) -> None:
+        """The same action and seed, with another reference's camera caption."""
+        networks, one = self.run.networks, self.acted[:_PROMPTED_TWICE]
+        captions, seeds = [each.setup.caption for each in one], seeds[: len(one)]
+        other = [
+            replace(r, setup=replace(r.setup, caption=c)) for r, c in zip(one, captions[1:] + captions[:1], strict=True)
+        ]
+        makers = {
+            "method, joint": lambda each: method.film(
+                networks, _with_actors(each, method.performers(networks, each, seeds)), seeds
+            ),
+            "coupled, joint": lambda each: self.coupled.film(each, seeds),
+        }
+        for name, film in makers.items():
+            for shots in zip(film(one), film(other), strict=True):
+                tallies[name].add("actor moved by the camera prompt (m)", _apart(*shots))
+
+    def _direction(self, tallies: dict[str, Tally], pairs: list[tuple[Reference, ...]], seeds: list[int]) -> None:
+        """A shot and its reverse share their noise."""
+        for phase in ("base", "matched", "dpa"):
+            networks = TorchNetworks(self.run.folder, self.run.networks.device, phase)
+            for arm, references in zip(("original", "reversed"), zip(*pairs, strict=True), strict=True):
+                tasks.score_cameras(
+                    tallies[f"{phase}, {arm}"], method.film(networks, references, seeds), references, None
+                )
+
+    def _direction_pairs(self) -> Iterator[tuple[Reference, ...]]:
+        """The split's shots that pass the paper's checks on a direction pair, each with its reverse."""
+        data, found = self.run.data, 0
+        for shot in whole_shots(data, self.split):
+            setup = data.shots[shot]
+            source = Candidate(setup, data.camera(shot), data.track(setup.window), False, data.stored_tags(shot))
+            if found != self.most and (pair := direction_pair(source, self.run.preset.pairs, None, Funnel())):
+                actor, found = Motion(source.track.positions, FPS), found + 1
+                yield tuple(Reference(e.setup, Shot(e.camera, actor, setup.aspect), None, "") for e in pair)
+
+
+def _with_actors(references: Sequence[Reference], actors: Sequence[Performance]) -> list[Reference]:
+    return [replace(each, shot=replace(each.shot, actor=actor)) for each, actor in zip(references, actors, strict=True)]
+
+
+def _apart(one: Shot, other: Shot) -> float:
+    return float(np.linalg.norm(one.actor.positions - other.actor.positions, axis=-1).mean())

@@ -1,0 +1,32 @@
+"""A run's own model as the paper uses it: captions go straight to the flows, and no solver follows."""
+
+from collections.abc import Sequence
+
+from aesop.generation.actors import Performance, perform
+from aesop.generation.cameras import Query, encode_actor, propose
+from aesop.generation.networks import Networks
+from aesop.generation.rig import rig_to_camera
+from aesop.geometry.actor_track import ActorTrack
+from aesop.geometry.body.motion import FPS, Motion
+from aesop.research.evaluation.references import Reference
+from aesop.shot import Shot
+
+
+def film(networks: Networks, references: Sequence[Reference], seeds: Sequence[int], a: float = 1.0) -> list[Shot]:
+    """A camera for each reference's actor, caption and aspect, at intensity `a`."""
+    queries = []
+    for reference, seed in zip(references, seeds, strict=True):
+        actor, setup = reference.shot.actor, reference.setup
+        track = ActorTrack(actor.positions)
+        human = actor.latents if isinstance(actor, Performance) else encode_actor(networks, track)
+        queries.append(Query(track, human, setup.caption, (), a, seed, aspect=setup.aspect))
+    return [
+        Shot(rig_to_camera(rig, query.track), Motion(query.track.positions, FPS), query.aspect)
+        for query, rig in zip(queries, propose(networks, queries), strict=True)
+    ]
+
+
+def performers(networks: Networks, references: Sequence[Reference], seeds: Sequence[int]) -> list[Performance]:
+    """An actor for each reference's action, of its length."""
+    actions, seconds = [each.action for each in references], [each.shot.actor.seconds for each in references]
+    return perform(networks, actions, seconds, seeds, FPS, strict=False)

@@ -1,0 +1,162 @@
+"""Two learned rivals, made of the same networks and trained by the same loop as a run's own, for as many steps.
+
+After DIRECTOR: a camera flow that is told the text and the root's path, over an autoencoder that sees no human.
+After PulpMotion: one autoencoder of human and camera together, and one coupled flow that makes both.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from torch import Tensor
+
+from aesop.generation import camera_features, human_features
+from aesop.generation.architecture import Architecture
+from aesop.generation.conditions import CameraRow, camera_conditions, guided
+from aesop.generation.noise import CAMERA, seeded_noise
+from aesop.generation.sampler import BATCH, noise_level, sample
+from aesop.geometry.arrays import GROUND, Array, pad_rows
+from aesop.geometry.body import skeleton as sk
+from aesop.geometry.body.grounding import ground
+from aesop.geometry.body.motion import FPS, Motion
+from aesop.research.corpus.dataset import Window
+from aesop.research.evaluation.references import Reference, action_captions, whole_shots
+from aesop.research.training import autoencoders
+from aesop.research.training.batches import Batches
+from aesop.research.training.flow_matching import TEXT_DROPOUT, flow_loss, own_noise
+from aesop.research.training.processes import batch_mean, own_rows
+from aesop.research.training.run import Run
+from aesop.shot import Shot
+
+_SUMMED = ("latent", "width")  # of the two autoencoders, for one that does the work of both
+
+
+class Rival:
+    """Its weights lie in the run's folder, beside those of the method."""
+
+    def __init__(self, run: Run, coupled: bool) -> None:
+        self.run, self.networks, self.coupled = run, run.networks, coupled
+        model, name = run.preset.model, "coupled" if coupled else "root_only"
+        self.autoencoder, self.flow = f"rivals/{name}_autoencoder", f"rivals/{name}_flow"
+        self.human_width = human_features.WIDTH * coupled
+        codec = model.camera_autoencoder
+        if coupled:
+            codec = replace(codec, **{n: getattr(codec, n) + getattr(model.human_autoencoder, n) for n in _SUMMED})
+        self.latent, self.config = codec.latent, replace(model.camera_flow, attends_human=not coupled)
+        sizes = {
+            self.autoencoder: (codec, (self.human_width + camera_features.WIDTH,)),
+            self.flow: (self.config, (codec.latent, model.text_width, 3 * model.stride)),
+        }
+        self.networks.architectures |= {name: Architecture(name, *each) for name, each in sizes.items()}
+
+    def train(self) -> None:
+        """Each of its two networks that is not finished."""
+        for name, stage in ((self.autoencoder, self._train_autoencoder), (self.flow, self._train_flow)):
+            if not self.networks.path(name).exists():
+                stage()
+
+    def reconstructed(self, reference: Reference) -> Shot:
+        return self._decoded(self._encoded(reference.setup.window, reference.shot), reference.shot, grounds=False)
+
+    def film(self, references: Sequence[Reference], seeds: Sequence[int]) -> list[Shot]:
+        """From each reference's captions: a camera for its actor or, if coupled, an actor as well."""
+        sampler, shots = self.run.preset.model.camera_sampler, []
+        for first in range(0, len(references), BATCH):
+            batch = references[first : first + BATCH]
+            rows = [
+                self._row(
+                    each.shot.actor.positions, self.networks.text_features(self._texts(each.action, each.setup.caption))
+                )
+                for each in batch
+            ]
+            noise = [
+                seeded_noise(s, CAMERA, len(r.human), self.latent) for s, r in zip(seeds[first:], rows, strict=False)
+            ]
+            given = camera_conditions(self.config, *guided(rows, sampler.guidance))
+            latents = sample(self.networks, self.flow, pad_rows(noise)[0], given, sampler)
+            shots += [self._decoded(z[: len(r.human)], e.shot) for z, r, e in zip(latents, rows, batch, strict=True)]
+        return shots
+
+    @cached_property
+    def _shots(self) -> list[int]:
+        return whole_shots(self.run.data, "train")
+
+    def _shot(self, number: int) -> tuple[Window, Shot]:
+        data, index = self.run.data, self._shots[number]
+        setup = data.shots[index]
+        return setup.window, Shot(data.camera(index), Motion(data.track(setup.window).positions, FPS), setup.aspect)
+
+    def _features(self, window: Window, shot: Shot) -> Array:
+        camera = camera_features.camera_to_features(shot.camera, shot.actor.positions, shot.aspect)
+        return np.hstack([self.run.data.human(window, self.networks.codec), camera]) if self.coupled else camera
+
+    def _encoded(self, window: Window, shot: Shot) -> Array:
+        return self.networks.graph(self.autoencoder, "encode")(features=self._features(window, shot)[None])[0]
+
+    def _decoded(self, latents: Array, like: Shot, grounds: bool = True) -> Shot:
+        rows = self.networks.graph(self.autoencoder, "decode")(latents=latents[None])[0, : len(like.camera)]
+        human, camera = np.split(rows.astype(float), [self.human_width], axis=1)
+        positions = like.actor.positions
+        if self.coupled:
+            positions = self.networks.codec.human_positions(human) + positions[0, sk.PELVIS] * GROUND
+            positions = ground(positions, FPS) if grounds else positions  # as the method's own actors are
+        return Shot(camera_features.features_to_camera(camera, positions), Motion(positions, FPS), like.aspect)
+
+    def _texts(self, action: str, caption: str) -> list[str]:
+        return [action, caption] if self.coupled and action else [caption]
+
+    def _row(self, positions: Array, texts: Sequence[Array]) -> CameraRow:
+        """The root's path takes the place of the human latent. A coupled flow does not attend to it."""
+        stride, root = self.run.preset.model.stride, positions[:, sk.PELVIS] - positions[0, sk.PELVIS] * GROUND
+        tokens = np.pad(root, ((0, -len(root) % stride), (0, 0)), "edge").reshape(-1, 3 * stride)
+        return CameraRow(tokens, np.empty((0, 0)), np.ones(1), np.concatenate(texts))
+
+    def _train_autoencoder(self) -> None:
+        preset, network, split = self.run.preset, self.run.untrained(self.autoencoder), self.human_width
+        steps = preset.camera_autoencoder.steps + self.coupled * preset.human_autoencoder.steps
+
+        def loss(features: Tensor, valid: Tensor) -> Tensor:
+            decoded = network.decode(network.encode(features))[:, : features.shape[1]]
+            errors = autoencoders.feature_loss(network, decoded, features, slice(split, None))
+            if self.coupled:
+                errors = errors + autoencoders.feature_loss(network, decoded, features, slice(split))
+                errors = errors + autoencoders.root_loss(decoded, features)
+            return batch_mean(errors, valid)
+
+        autoencoders.fit_autoencoder(
+            self.run,
+            self.autoencoder,
+            preset.camera_autoencoder.lasting(steps),
+            network,
+            self.run.data.cameras.lengths[self._shots],
+            lambda number: self._features(*self._shot(number)),
+            lambda rows: autoencoders.scale_as_the_paper(network, rows, split),
+            loss,
+        )
+
+    def _train_flow(self) -> None:
+        run, data, networks, preset = self.run, self.run.data, self.networks, self.run.preset
+        steps = sum(phase.schedule.steps for phase in (preset.base, preset.dpa, preset.ipa))
+        schedule = preset.base.schedule.lasting(steps + self.coupled * preset.human_flow.steps)
+        setups = [data.shots[shot] for shot in self._shots]
+        texts = [self._texts(a, s.caption) for a, s in zip(action_captions(data, setups), setups, strict=True)]
+        features = run.text_features(text for each in texts for text in each)
+        name = self.flow.removeprefix("rivals/")
+        latents = run.cached(name, len(setups), lambda number: self._encoded(*self._shot(number)), np.float16)
+        batches, flow = Batches(latents.lengths, preset.buckets), run.untrained(self.flow)
+
+        def row(number: int) -> CameraRow:
+            window = setups[number].window
+            return self._row(data.positions[window.motion][window.span], [features[text] for text in texts[number]])
+
+        def loss(step: int, rng: np.random.Generator) -> Tensor:
+            drawn, own = batches.draw(rng, schedule.batch, step), own_rows(schedule.batch)
+            told, u = rng.random(len(drawn))[own] >= TEXT_DROPOUT, rng.random((len(drawn), 1))[own]
+            given = networks.tensors(camera_conditions(self.config, list(map(row, drawn[own])), told))
+            clean = networks.tensor(pad_rows([latents[i] for i in drawn[own]])[0])
+            noise = networks.tensor(own_noise(rng, latents.lengths[drawn], np.arange(len(drawn)), self.latent))
+            return flow_loss(flow, clean, noise, networks.tensor(noise_level(u)), given, per_token=False)
+
+        run.fit(name, flow, loss, schedule)
+        run.save(self.flow, flow)
