@@ -88,3 +88,9 @@ def test_the_flow_reads_the_human_latent(model):
 @pytest.mark.parametrize("prompt", ["handheld close-up", "handheld, 135mm"])
 def test_handheld_always_shows(model, prompt):
     assert all(is_shaky(take.camera, 30) for take in model.takes(STANDING, prompt, 6))
+
+
+@pytest.mark.parametrize("motion", [STANDING, WALKING], ids=["standing", "walking"])
+def test_an_open_angle_is_about_level(model, motion):
+    pitches = [np.median(model.camera(motion, "any shot", seed=seed).camera.angles[1]) for seed in (0, 1, 4, 5, 6, 7)]
+    assert np.degrees(min(pitches)) > -15 and np.degrees(max(pitches)) < 8

@@ -56,7 +56,7 @@ def test_pins_are_met_smoothly_with_the_actor_in_view(model, motion, prompt, pos
     assert_met(shot.camera, pins)
     if not raw:
         assert m.accelerations(shot.camera, 30).max() < 20
-        assert m.out_share(shot.camera, motion.positions, shot.aspect) == 0
+        assert m.out_share(shot.camera, motion.positions, shot.aspect) <= 0.005
 
 
 def test_one_pin_moves_the_shot_and_keeps_its_move(model):

@@ -109,3 +109,9 @@ def test_the_command_takes_a_second_actor_and_says_what_it_understood(model, s, 
     assert "understood: close-up on Ben" in capsys.readouterr().err
     assert [other["name"] for other in json.loads((tmp_path / "a.json").read_bytes())["others"]] == ["Ben"]
     assert seen(s, aesop.read_shot("a.json"), 1).all()
+
+
+@pytest.mark.parametrize("lens", [18.0, 24.0, 50.0])
+def test_a_short_lens_over_a_shoulder_stays_behind_it(model, s, pair, lens):
+    shot = model.camera(pair, s.spec(over="Ann", lens=lens))
+    assert (shot.camera.position[:, 2] < -0.4).all() and seen(s, shot, 1).all()

@@ -8,7 +8,9 @@ import numpy as np
 
 from aesop.directing.open_timing import is_untimed, timed_like
 from aesop.directing.proposals import Proposal
+from aesop.directing.sampling import VARIED
 from aesop.generation import rig as channel
+from aesop.generation.noise import BLOCK
 from aesop.generation.rig import AXIS_CHANNELS, Rig, rig_to_camera
 from aesop.geometry.arrays import Array, azimuth, midrange, resample, wrap
 from aesop.geometry.body import head
@@ -22,6 +24,7 @@ from aesop.solving.take import Choices, Take, TimedPhase
 CENTRED = 0.2  # half frames; a smaller offset is the flow's noise, or lead room, which the solver gives by itself
 FARTHEST_ASIDE = 0.5  # half frames
 _LEVEL = math.radians(3)  # a smaller roll is the flow's noise
+_LEVEL_PITCH, _LOWEST_LEVEL = np.radians([-11, 4]), 0.8  # and metres, for a subject on the floor
 _SIZES = (0.2, 40.0)  # metres of frame
 _SHAKEN = [course.BEARING, course.HEIGHT, course.PAN, course.TILT, course.ROLL]
 # The RMS turn for each frame squared, under which a shake does not read as what was asked.
@@ -70,6 +73,8 @@ def _choices(proposal: Proposal) -> Iterator[Choices]:
         np.empty(0),
         eye_line=float(eye_line) if knows_spec else None,
     )
+    if proposal.networks.config.steers_choices and query.seed % BLOCK not in VARIED:
+        setup = _levelled(setup, phases[0], float(np.median(camera.angles[1])))
     if (facing := query.phases[0].phase.framing.facing) and phases[0].phase.framing.facing is None:
         setup = _from_the_side(setup, float(azimuth(track.mean_facing)), 1 if facing == "left" else -1)
     across, up = np.arctan([half_frame * aspect, half_frame])
@@ -82,6 +87,14 @@ def _choices(proposal: Proposal) -> Iterator[Choices]:
             share = (phase.window[1] - phase.window[0]) / (phase.span.stop - phase.span.start)
             amounts *= max(_SHORTEST_SHARE, min(1, math.sqrt(share / 0.7)))
         yield replace(setup, amounts=amounts, shake=_shake(proposal, phase))
+
+
+def _levelled(setup: Choices, timed: TimedPhase, pitch: float) -> Choices:
+    """With its `pitch` made so small that nobody would call it a low or a high angle, unless one is asked."""
+    if timed.phase.framing.angle is not None or timed.phase.drone or timed.subject.target != "face":
+        return setup
+    rise = setup.size / 2 / setup.half_frame * (math.sin(pitch) - math.sin(np.clip(pitch, *_LEVEL_PITCH)))
+    return replace(setup, height=max(setup.height + rise, min(setup.height, _LOWEST_LEVEL)))
 
 
 def _from_the_side(setup: Choices, front: float, way: int) -> Choices:

@@ -6,7 +6,6 @@ prompt ─► reader ─► ShotSpec ─► takes ─► the flow's proposals �
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import chain
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from aesop.directing.layout import Layout, lay_out
 from aesop.directing.legibility import Legibility
 from aesop.directing.proposals import Proposal, Proposer
 from aesop.directing.request import Request
-from aesop.directing.sampling import sampled
+from aesop.directing.sampling import roomy, sampled
 from aesop.generation.networks import Networks
 from aesop.geometry.body.motion import Motion
 from aesop.geometry.camera import Camera
@@ -102,9 +101,13 @@ def draft_all(
     ]
     legibility = cache(Legibility)
     judged = [
-        (each, legibility(actors) if _is_worth_ranking(networks, request, takes) else None)
+        (
+            roomy(each) if len(proposals) > 1 else each,
+            legibility(actors) if _is_worth_ranking(networks, request, takes) else None,
+        )
         for (actors, request), takes in zip(jobs, asked, strict=True)
-        for each in chain(*takes)
+        for proposals in takes
+        for each in proposals
     ]
     made = iter(sampled(networks, judged))
     return [

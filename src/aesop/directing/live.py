@@ -11,9 +11,8 @@ from aesop.directing.continuity import Continuity
 from aesop.directing.layout import Layout, timed_phases, unsupported_notes
 from aesop.directing.proposals import Proposer
 from aesop.directing.request import Request
-from aesop.directing.sampling import asking, sampled
+from aesop.directing.sampling import roomy, sampled
 from aesop.directing.stream_plan import StreamPlan, follows, without_events
-from aesop.generation.cameras import Query
 from aesop.generation.networks import Networks
 from aesop.geometry.arrays import GROUND, Array
 from aesop.geometry.body import skeleton as sk
@@ -127,13 +126,7 @@ class LiveCamera:
         lead_in = self._last and self._relative((path - path[LEAD_IN]) * follows(phases))
         take = Take(actors.scene, phases, float(request.ratio), request.sensor, lead_in=lead_in)
         proposals = list(Proposer(self._networks, actors).proposals(layout, take, request, raw=False))
-        asked = [(replace(each, query=self._for_any_action(each.query)), None) for each in proposals]
+        queries = [replace(each.query, noise_stream=each.query.noise_stream + self._queries) for each in proposals]
+        asked = [(roomy(replace(each, query=query)), None) for each, query in zip(proposals, queries, strict=True)]
         self._queries += len(asked)
         return StreamPlan.of(with_choices(take, sampled(self._networks, asked), retimes=False))
-
-    def _for_any_action(self, query: Query) -> Query:
-        """With noise of its own. The flow sees a standing actor, whom it would film too closely for what may come."""
-        first = query.phases[0].phase
-        if first.framing.size is first.framing.target is first.framing.over is first.to.size is None:
-            query = asking(query, size="full")
-        return replace(query, noise_stream=query.noise_stream + self._queries)

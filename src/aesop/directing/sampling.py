@@ -31,17 +31,26 @@ def _two_tries(proposal: Proposal) -> list[Query]:
     phase, framing = timed.phase, timed.phase.framing
     tries = [query, replace(query, noise_stream=query.noise_stream + _SECOND_STREAM)]
     bound = phase.drone or phase.entrance or phase.exit or timed.arrives or len(proposal.take.scene.scales) > 1
-    if bound or not proposal.networks.config.varies_takes or query.seed % BLOCK not in VARIED:
+    if bound or not proposal.networks.config.steers_choices or query.seed % BLOCK not in VARIED:
         return tries
     facing, sizes = VARIED[query.seed % BLOCK]
     if framing.view is framing.facing is None:
-        tries = [asking(each, facing=facing) for each in tries]
+        tries = [_asking(each, facing=facing) for each in tries]
     if framing.size is framing.target is framing.distance is None and phase.carry != "locked":
-        tries = [asking(each, size=size) for each, size in zip(tries, sizes, strict=True)]
+        tries = [_asking(each, size=size) for each, size in zip(tries, sizes, strict=True)]
     return tries
 
 
-def asking(query: Query, **framing: Any) -> Query:
+def roomy(proposal: Proposal) -> Proposal:
+    """With a full shot asked in place of an open size, for a set-up that must outlast what the flow is shown."""
+    phase = proposal.query.phases[0].phase
+    is_open = phase.framing.size is phase.framing.target is phase.framing.over is phase.to.size is None
+    if not (is_open and proposal.networks.config.steers_choices):
+        return proposal
+    return replace(proposal, query=_asking(proposal.query, size="full"))
+
+
+def _asking(query: Query, **framing: Any) -> Query:
     """The query with more in its framing than the spec says, of which the solver is told nothing."""
     phases = [replace(e, phase=replace(e.phase, framing=replace(e.phase.framing, **framing))) for e in query.phases]
     return replace(query, phases=phases)

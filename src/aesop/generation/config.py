@@ -67,7 +67,8 @@ class ModelConfig:
     camera_sampler: SamplerConfig
     codec: str = "paper"  # one of `CODECS`
     shake_gain: float = 1.0  # a small flow in few steps makes less shake than it was shown
-    varies_takes: bool = False  # some seeds ask the camera flow for another size and side than its own
+    # Keep open angles level, leave room in a take of several set-ups, and vary some seeds. A house style goes without.
+    steers_choices: bool = False
     text_encoder: str = MINILM  # as `load_encoder` takes it
     text_width: int = 384
     action_reader: ActionReaderConfig | None = None  # used where the data gave the model a repertoire

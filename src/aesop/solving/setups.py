@@ -35,6 +35,7 @@ _DRONE_SIZE, _DRONE_LENS, _DRONE_ANGLE = 9.0, 26.0, 32.0  # metres of frame, mm,
 _FLY_BY_DISTANCE, _FLY_BY_HEIGHT, _FLY_BY_LENS = 2.2, 2.2, 18.0  # metres, and mm
 _SHOULDER_SIZES = (0.7, 1.15)  # metres of frame
 _ANKLES_CUT = (1.7, 2.25)  # likewise; a frame between these ends at the shins or the feet
+_CLEAR_OF_A_BACK = 0.8  # metres from the eyes of the near actor
 _BESIDE_ANOTHER = 1.6  # metres between two actors, within which only a close shot is of one of them
 _TARGET_SIZES = {"hands": 0.9, "feet": 0.95}  # metres of frame, at the least, where the size is open
 _STEADY_AIM = 0.3  # radians a second squared; a livelier subject is filmed from farther away
@@ -96,8 +97,9 @@ def set_up(group: PhaseGroup, framing: Framing, subject: Subject, choices: Choic
     fixed_lens = framing.lens is not None
     reach = max(size * scale / 2 / half_frame, NEAREST * scale)
     distance = _FLY_BY_DISTANCE if flies_by(first) and framing.distance is None else framing.distance
-    if subject.over is not None and not fixed_lens:
-        reach = _behind_the_shoulder(group, subject)
+    if subject.over is not None:  # on a stated lens, the size gives way to staying behind them
+        behind = _behind_the_shoulder(group, subject)
+        reach = max(reach, min(behind, group.apart(subject).max() + _CLEAR_OF_A_BACK * scale)) if fixed_lens else behind
     elevation, height = _elevation(group, framing, choices), _height(group, framing, subject, choices)
 
     if elevation is not None and framing.height is not None and distance is None:

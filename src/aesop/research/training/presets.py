@@ -147,7 +147,7 @@ def _compact() -> Preset:
             camera_sampler=SamplerConfig(steps=6, guidance=1.0, shift=2.0),
             codec="compressed-rig",
             shake_gain=1.5,
-            varies_takes=True,
+            steers_choices=True,
             action_reader=ActionReaderConfig(),
         ),
         human_autoencoder=Schedule(500, 16, 2e-3, 30, "linear", weight_decay=0),
@@ -203,4 +203,4 @@ def tuning(model: ModelConfig) -> Preset:
         schedule = replace(preset.ipa.schedule, steps=2000, warmup=100, ema=0.995, intensity_lr=None)
         house, rules = TrainingPhase(schedule, "start", ((0, 2),), ((0, 4),), ((0, 1),), filmed=0.15), preset.pairs
     name = f"{model.name.removesuffix('-tuned')}-tuned"
-    return replace(preset, model=replace(model, name=name, varies_takes=False), house=house, pairs=rules)
+    return replace(preset, model=replace(model, name=name, steers_choices=False), house=house, pairs=rules)
