@@ -66,7 +66,8 @@ def build(
             pieces = team.each("clips", pulp.piece, pulp.clips(splits), _FILM_CLIPS_AT_ONCE)
             write_set(folder, pieces, about, pulp.has_tags)
         else:
-            clips, pairs, recorded = read_clips(source), read_pairs(source), Shakes(shakes, FPS)
+            clips, recorded, listed = read_clips(source), Shakes(shakes, FPS), source / "pairs.jsonl"
+            pairs = read_pairs(listed) if listed.is_file() else []
             with unpacked(source, clips) as root:
                 write_set(folder, _from_files(team, clips, pairs, root, shots, recorded, read, seed), {"seed": seed})
         write_rows(folder / "skipped.jsonl", ({"file": name, "cause": cause} for name, cause in team.skipped.items()))

@@ -48,9 +48,10 @@ class Pair:
         return f"{self.a} with {self.b}"
 
 
-def read_pairs(source: Path) -> list[Pair]:
-    index, pairs = source / "pairs.jsonl", []
-    for number, row in enumerate(read_rows(index) if index.is_file() else (), 1):
+def read_pairs(index: Path) -> list[Pair]:
+    """A list of two-person takes, whose files are named from its folder."""
+    pairs = []
+    for number, row in enumerate(read_rows(index), 1):
         if not isinstance(row, dict) or not all(isinstance(row.get(key), str) for key in "ab"):
             raise AesopError(f'{index}, pair {number}: "a" and "b" must each name a motion file')
         first = _clip({"file": row["a"], "split": row.get("split")}, f"{index}, pair {number}")

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from aesop.errors import AesopError
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import azimuth, turn_about_y, unit
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.events import EVENT_KINDS, find_events
 from aesop.geometry.body.motion import FPS, Motion
 from aesop.io.readers import read_actors
-from aesop.research.corpus.dataset import Dataset, read_rows
+from aesop.research.corpus.dataset import Dataset
+from aesop.research.corpus.sources import read_pairs
 
 LIVELY = ("dances and jumps", "fights", "falls", "walks that turn")
 _SECONDS = 8
@@ -123,18 +123,16 @@ def _kinds(motion: Motion, events: set[str]) -> dict[str, object]:
     }
 
 
-def read_pairs(path: Path, split: str) -> list[Excerpt]:
-    """One split of a list of two-person takes: rows of `a` and `b`, which are files beside it, and `split`."""
-    pairs = []
-    for number, row in enumerate(read_rows(path), 1):
-        if not isinstance(row, dict) or not all(isinstance(row.get(key), str) for key in "ab"):
-            raise AesopError(f'{path}, row {number}: it needs the files "a" and "b"')
-        if row.get("split", "train") == split:
-            actors = read_actors(path.parent / row["a"], path.parent / row["b"])
-            seconds = min(actor.seconds for actor in actors)
+def pair_excerpts(path: Path, split: str) -> list[Excerpt]:
+    """The start of each two-person take of one split."""
+    excerpts = []
+    for pair in read_pairs(path):
+        if pair.split == split:
+            actors = read_actors(path.parent / pair.a, path.parent / pair.b)
+            seconds = min(_LONGEST_PAIR, *(actor.seconds for actor in actors))
             cut = (actor.sampled(np.arange(round(seconds * actor.fps)), actor.fps) for actor in actors)
-            pairs.append(Excerpt(f"{row['a']} with {row['b']}", tuple(cut)))
-    return pairs
+            excerpts.append(Excerpt(str(pair), tuple(cut)))
+    return excerpts
 
 
 def recorded_motions(data: Dataset, split: str) -> list[int]:

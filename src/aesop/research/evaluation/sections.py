@@ -22,7 +22,7 @@ from aesop.research.evaluation.control import score_direction, score_intensity, 
 from aesop.research.evaluation.coverage import score_coverage
 from aesop.research.evaluation.directing import score_directing
 from aesop.research.evaluation.evaluators import Embedder, Evaluators
-from aesop.research.evaluation.excerpts import LIVELY, Excerpts, read_pairs
+from aesop.research.evaluation.excerpts import LIVELY, Excerpts, pair_excerpts
 from aesop.research.evaluation.makers import RAW, SOLVED, Baseline, Makers
 from aesop.research.evaluation.obedience import score_described, score_prompts, score_variety
 from aesop.research.evaluation.reconstruction import score_reconstruction, wholly_decoded, with_decoded_camera
@@ -45,7 +45,7 @@ class Evaluation:
         self.settings, self.data = settings, Dataset(settings.data)
         self.split = _choose_split(self.data, settings.split)
         self._described = read_described(settings.described, "test") if settings.described else []
-        self._pairs = read_pairs(settings.pairs, self.split) if settings.pairs else []
+        self._pairs = pair_excerpts(settings.pairs, self.split) if settings.pairs else []
         self._real_shots = list(descriptions(settings.real_shots, "test")) if settings.real_shots else []
         device = "cuda" if torch.cuda.is_available() else "cpu"
         self.networks = TorchNetworks(settings.model or SHIPPED, device, settings.phase)
