@@ -14,7 +14,7 @@ from aesop.geometry.body import skeleton as sk
 from aesop.geometry.camera import Camera
 from aesop.geometry.lens import field_of_view
 from aesop.research.evaluation import wish_cases
-from aesop.research.evaluation.excerpts import Excerpt, read_pairs
+from aesop.research.evaluation.excerpts import Excerpt, pair_excerpts
 from aesop.research.evaluation.observed import Observed
 from aesop.research.evaluation.rooms import SETS, build_set
 from aesop.research.evaluation.tally import Tally
@@ -124,5 +124,5 @@ def test_every_written_wish_can_be_judged():
 
 def test_a_list_of_pairs_needs_both_files(tmp_path):
     (tmp_path / "pairs.jsonl").write_text('{"a": "one.bvh"}')
-    with pytest.raises(AesopError, match="row 1"):
-        read_pairs(tmp_path / "pairs.jsonl", "test")
+    with pytest.raises(AesopError, match="pair 1"):
+        pair_excerpts(tmp_path / "pairs.jsonl", "test")

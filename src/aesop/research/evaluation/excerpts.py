@@ -124,12 +124,12 @@ def _kinds(motion: Motion, events: set[str]) -> dict[str, object]:
 
 
 def pair_excerpts(path: Path, split: str) -> list[Excerpt]:
-    """The start of each two-person take of one split."""
+    """The two-person takes of one split."""
     excerpts = []
     for pair in read_pairs(path):
         if pair.split == split:
             actors = read_actors(path.parent / pair.a, path.parent / pair.b)
-            seconds = min(_LONGEST_PAIR, *(actor.seconds for actor in actors))
+            seconds = min(actor.seconds for actor in actors)
             cut = (actor.sampled(np.arange(round(seconds * actor.fps)), actor.fps) for actor in actors)
             excerpts.append(Excerpt(str(pair), tuple(cut)))
     return excerpts
