@@ -93,13 +93,12 @@ class Proposer:
 
     def _see(self, actor: int) -> tuple[World, ActorTrack, Array]:
         world, track = self.actors.standard(actor, resizes=self.networks.codec.is_rig)
-        motion = self.actors.motions[actor]
-        generated = isinstance(motion, Performance) and len(motion.latents) * self.networks.config.stride >= len(track)
-        return (
-            world,
-            track,
-            motion.latents if generated and isinstance(motion, Performance) else encode_actor(self.networks, track),
-        )
+        motion, config = self.actors.motions[actor], self.networks.config
+        # For a flow that reads the spec a generated actor is encoded too, so their saved motion gives the same shot.
+        latents = motion.latents if isinstance(motion, Performance) and not config.camera_flow.reads_spec else None
+        if latents is not None and len(latents) * config.stride >= len(track):
+            return world, track, latents
+        return world, track, encode_actor(self.networks, track)
 
 
 def cued_phases(take: Take, phases: Sequence[TimedPhase], scale: float = 1.0) -> tuple[CuedPhase, ...]:
