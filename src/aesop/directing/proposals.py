@@ -110,13 +110,13 @@ def cued_phases(take: Take, phases: Sequence[TimedPhase], scale: float = 1.0) ->
         numbers = {name: value for name in factors if isinstance(value := getattr(framing, name), float)}
         return replace(framing, **{k: float(np.clip(v * factors[k], k == "lens", 3000)) for k, v in numbers.items()})  # type: ignore[arg-type]
 
-    cued = []
+    cued, is_open = [], is_untimed(take)
     for timed in phases:
         amounts, axis = np.abs(stated_amounts(timed, take.scene.fps)), next(iter(timed.moves), 0)
         first, last = ((each - start) / frames for each in move_window(timed, axis, amounts[axis], take.scene.fps))
         amounts[:PAN] /= scale
         phase = replace(timed.phase, framing=standard(timed.phase.framing), to=standard(timed.phase.to))
-        times = (timed.span.start - start) / frames, (first, last), is_untimed(take)
+        times = (timed.span.start - start) / frames, (first, last), is_open
         cued.append(CuedPhase(phase, *times, tuple(amounts.tolist()), len(timed.subject.actors) > 1))
     return tuple(cued)
 

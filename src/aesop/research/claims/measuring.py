@@ -4,7 +4,6 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -15,7 +14,9 @@ from aesop.progress import with_progress
 from aesop.research.claims import method
 from aesop.research.claims.rivals import Rival
 from aesop.research.evaluation import tasks
+from aesop.research.evaluation.control import is_moving
 from aesop.research.evaluation.evaluators import Evaluators
+from aesop.research.evaluation.figures import Figures
 from aesop.research.evaluation.reconstruction import wholly_decoded
 from aesop.research.evaluation.references import Reference, draw_references, whole_shots
 from aesop.research.evaluation.tally import Tally, pooled
@@ -28,10 +29,7 @@ from aesop.shot import Shot
 
 SEEDS = 3
 INTENSITIES = (0.5, 0.75, 1.0, 1.25, 1.5)
-_MOVING = 0.2  # metres between a reference's first and last position
 _PROMPTED_TWICE = 32  # references
-
-Figures = dict[str, dict[str, Any]]  # by contestant and measure, as `pooled` gives them
 
 
 class Contest:
@@ -44,6 +42,7 @@ class Contest:
         self.embedder = evaluators.load("camera")
 
     def figures(self) -> Figures:
+        """By contestant, in place of a report's sections."""
         by_seed: dict[str, list[Tally]] = defaultdict(list)
         pairs = list(self._direction_pairs())
         for seed in with_progress("measuring", range(SEEDS)):
@@ -85,7 +84,7 @@ class Contest:
             paths.append([m.path_length(shot.camera.position) for shot in shots])
             tally.add("path length (m)", float(np.mean(paths[-1])), len(shots))
         for reference, own in zip(references, np.transpose(paths), strict=True):
-            if m.path_length(reference.shot.camera.position[[0, -1]]) >= _MOVING:
+            if is_moving(reference):
                 tallies["method at 1"].add("path never falls, moving references", (np.diff(own) >= 0).all())
 
     def _joint(self, tallies: dict[str, Tally], seeds: list[int]) -> None:

@@ -6,7 +6,7 @@ After PulpMotion: one autoencoder of human and camera together, and one coupled 
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from torch import Tensor
@@ -15,7 +15,7 @@ from aesop.generation import camera_features, human_features
 from aesop.generation.architecture import Architecture
 from aesop.generation.conditions import CameraRow, camera_conditions, guided
 from aesop.generation.noise import CAMERA, seeded_noise
-from aesop.generation.sampler import BATCH, noise_level, sample
+from aesop.generation.sampler import BATCH, sample
 from aesop.geometry.arrays import GROUND, Array, pad_rows
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.grounding import ground
@@ -24,7 +24,7 @@ from aesop.research.corpus.dataset import Window
 from aesop.research.evaluation.references import Reference, action_captions, whole_shots
 from aesop.research.training import autoencoders
 from aesop.research.training.batches import Batches
-from aesop.research.training.flow_matching import TEXT_DROPOUT, flow_loss, own_noise
+from aesop.research.training.flow_matching import unpaired_loss
 from aesop.research.training.processes import batch_mean, own_rows
 from aesop.research.training.run import Run
 from aesop.shot import Shot
@@ -152,11 +152,8 @@ class Rival:
 
         def loss(step: int, rng: np.random.Generator) -> Tensor:
             drawn, own = batches.draw(rng, schedule.batch, step), own_rows(schedule.batch)
-            told, u = rng.random(len(drawn))[own] >= TEXT_DROPOUT, rng.random((len(drawn), 1))[own]
-            given = networks.tensors(camera_conditions(self.config, list(map(row, drawn[own])), told))
-            clean = networks.tensor(pad_rows([latents[i] for i in drawn[own]])[0])
-            noise = networks.tensor(own_noise(rng, latents.lengths[drawn], np.arange(len(drawn)), self.latent))
-            return flow_loss(flow, clean, noise, networks.tensor(noise_level(u)), given, per_token=False)
+            given = partial(camera_conditions, self.config, list(map(row, drawn[own])))
+            return unpaired_loss(flow, networks, latents, drawn, given, rng)
 
         run.fit(name, flow, loss, schedule)
         run.save(self.flow, flow)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from aesop.research.claims.measuring import Figures
+from aesop.research.evaluation.figures import Figures
 from aesop.research.markdown import markdown
 from aesop.storage.versions import StoredFormat
 

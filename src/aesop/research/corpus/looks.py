@@ -9,7 +9,7 @@ import numpy as np
 from aesop.directing.choosing import CENTRED, FARTHEST_ASIDE
 from aesop.geometry.arrays import Array
 from aesop.solving.groups import PhaseGroup, usual_size
-from aesop.solving.setups import lead_room
+from aesop.solving.setups import half_frame_of, lead_room
 from aesop.solving.take import Choices, TimedPhase
 
 # Metres of frame, with their shares among the described shots of people; and likewise degrees of elevation.
@@ -24,7 +24,6 @@ _FOLLOWS = 0.25  # the share of cameras that go along with an actor whom they co
 _HEIGHTS = (0.3, 3.5)  # metres
 _BELOW_THE_EYES = ([0.4, 1.1, 2.3], [0.03, 0.12, 0.3])  # for each height of frame, the metres that a level camera is
 _ABOVE_A_TARGET = 0.35  # metres
-_HALF_FRAME_MM = 10.125  # half the height of a 16:9 picture on a 36 mm sensor
 _SPEEDS = {"slow": 0.62, "fast": 1.4}
 
 
@@ -74,7 +73,7 @@ def choices_of(look: Look, group: PhaseGroup, phase: TimedPhase, bearing: float,
 
 def usual_half_frame(size: float, aspect: float) -> float:
     """A tighter shot has a longer lens, which flatters a face and keeps the camera clear of the actor."""
-    return _HALF_FRAME_MM * (16 / 9 / aspect) ** 0.3 / min(max(52 * size**-0.45, 26), 80)
+    return half_frame_of(min(max(52 * size**-0.45, 26), 80), 16 / 9) * (16 / 9 / aspect) ** 0.3
 
 
 def level_height(eyes: float, size: float) -> float:

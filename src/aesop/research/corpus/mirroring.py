@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from aesop.generation.spec_cues import CuedPhase
 from aesop.geometry.camera import Camera
 from aesop.geometry.measures import AXES
 from aesop.spec.shot_spec import Framing, Phase
@@ -18,12 +17,11 @@ def opposites(*axes: str) -> dict[str, str]:
     return {move: other for axis in axes for move, other in (AXES[axis], AXES[axis][::-1])}
 
 
-MIRRORED_MOVES = opposites("truck", "pan", "roll", "arc")
+_MIRRORED_MOVES = opposites("truck", "pan", "roll", "arc")
 
 
-def with_moves(cued: CuedPhase, exchanged: Mapping[str, Any]) -> CuedPhase:
-    moves = tuple(replace(move, kind=exchanged.get(move.kind, move.kind)) for move in cued.phase.moves)
-    return replace(cued, phase=replace(cued.phase, moves=moves))
+def with_moves(phase: Phase, exchanged: Mapping[str, Any]) -> Phase:
+    return replace(phase, moves=tuple(replace(move, kind=exchanged.get(move.kind, move.kind)) for move in phase.moves))
 
 
 def mirrored_phase(phase: Phase) -> Phase:
@@ -34,8 +32,7 @@ def mirrored_phase(phase: Phase) -> Phase:
         }
         return replace(framing, **sides)
 
-    phase = with_moves(CuedPhase(phase), MIRRORED_MOVES).phase
-    return replace(phase, framing=mirrored(phase.framing), to=mirrored(phase.to))
+    return replace(with_moves(phase, _MIRRORED_MOVES), framing=mirrored(phase.framing), to=mirrored(phase.to))
 
 
 def mirrored_camera(camera: Camera) -> Camera:

@@ -2,7 +2,6 @@
 
 import math
 import random
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -84,18 +83,17 @@ def _costs(draft: Draft, other: Draft, rng: random.Random) -> dict[str, float]:
         return found.cost if (found := search(take, cost, rng, tries)) else math.inf
 
     rules = [_by_the_rule(take, cost, rng) for _ in range(2)]
-    makers: dict[str, Callable[[], float]] = {
-        SOLVED: lambda: by_the_flow(human, seed=draft.request.seed),
-        UNVARIED: lambda: by_the_flow(human),
-        UNRANKED: lambda: by_the_flow(human, None),
-        ZEROED: lambda: by_the_flow(np.zeros_like(human)),
-        SWAPPED: lambda: by_the_flow(np.resize(strange, human.shape)),
-        RULE_ONCE: lambda: rules[0],
-        RULE: lambda: min(rules),
-        QUICK_SEARCH: lambda: by_search(1),
-        SLOW_SEARCH: lambda: by_search(_SLOW_TRIES),
+    return {
+        SOLVED: by_the_flow(human, seed=draft.request.seed),
+        UNVARIED: by_the_flow(human),
+        UNRANKED: by_the_flow(human, None),
+        ZEROED: by_the_flow(np.zeros_like(human)),
+        SWAPPED: by_the_flow(np.resize(strange, human.shape)),
+        RULE_ONCE: rules[0],
+        RULE: min(rules),
+        QUICK_SEARCH: by_search(1),
+        SLOW_SEARCH: by_search(_SLOW_TRIES),
     }
-    return {name: make() for name, make in makers.items()}
 
 
 def _by_the_rule(take: Take, cost: ShotCost, rng: random.Random) -> float:

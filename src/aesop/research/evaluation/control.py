@@ -72,7 +72,7 @@ def score_intensity(makers: Makers, motions: Motions, rng: random.Random) -> Non
 def score_sweep(makers: Makers, cases: Sequence[Case], references: Sequence[Reference]) -> None:
     """The paper's sweep: the whole camera's travel, follow included, whatever the caption asks for."""
     for case, reference in zip(cases, references, strict=True):
-        subsets = ["", *[", moving references"] * (_displacement(reference.shot) >= _MOVING)]
+        subsets = ["", *[", moving references"] * is_moving(reference)]
         for tally, shots in makers.film(_swept(case)):
             paths = np.array([m.path_length(shot.camera.position) for shot in shots])
             nets, moves = np.array(list(map(_displacement, shots))), _move_lengths(shots)
@@ -85,6 +85,10 @@ def score_sweep(makers: Makers, cases: Sequence[Case], references: Sequence[Refe
                 tally.add(f"net displacement never falls{subset}", _never_falls(nets))
             if moves[_DEFAULT] >= _MOVING:
                 tally.add("path of the move never falls", _never_falls(moves))
+
+
+def is_moving(reference: Reference) -> bool:
+    return _displacement(reference.shot) >= _MOVING
 
 
 def _displacement(shot: Shot) -> float:

@@ -62,7 +62,7 @@ def direction_pair(
     labels = source.setup.labels if source.tags is None else ShotLabels(((event.move,),))
     flipped = replace(labels, parts=tuple(tuple(_OPPOSITE[move] for move in part) for part in labels.parts))
     if source.setup.phases:
-        phases = [with_moves(each, _OPPOSITE).to_dict() for each in source.setup.cued_phases]
+        phases = [replace(each, phase=with_moves(each.phase, _OPPOSITE)).to_dict() for each in source.setup.cued_phases]
         opposite = replace(opposite, setup=replace(opposite.setup, phases=phases))
     return _labelled(source, labels), _labelled(opposite, flipped)
 

@@ -1,10 +1,15 @@
 """The loss that both flows learn from."""
 
+from collections.abc import Callable
+
 import numpy as np
 from torch import Tensor
 
-from aesop.geometry.arrays import Array
+from aesop.generation.sampler import noise_level
+from aesop.geometry.arrays import Array, pad_rows
 from aesop.research.networks.flow import Flow
+from aesop.research.networks.torch_networks import TorchNetworks
+from aesop.research.ragged import Ragged
 from aesop.research.training.processes import batch_mean, own_rows
 
 TEXT_DROPOUT = 0.1
@@ -31,3 +36,20 @@ def flow_loss(
         errors = errors * (sigma / _LOWEST_WEIGHED_SIGMA).clamp(max=1).square()
     valid = given["valid"]
     return batch_mean(errors, valid if per_token else valid / valid.sum(dim=1, keepdim=True))
+
+
+def unpaired_loss(
+    flow: Flow,
+    networks: TorchNetworks,
+    latents: Ragged,
+    drawn: Array,
+    conditions: Callable[[Array], dict[str, Array]],
+    rng: np.random.Generator,
+) -> Tensor:
+    """`flow_loss` of the `drawn` clips. `conditions` gives those of this process's rows, from which keep their text."""
+    own = own_rows(len(drawn))
+    told, u = rng.random(len(drawn))[own] >= TEXT_DROPOUT, rng.random((len(drawn), 1))[own]
+    clean = networks.tensor(pad_rows([latents[i] for i in drawn[own]])[0])
+    noise = networks.tensor(own_noise(rng, latents.lengths[drawn], np.arange(len(drawn)), flow.latent))
+    given = networks.tensors(conditions(told))
+    return flow_loss(flow, clean, noise, networks.tensor(noise_level(u)), given, per_token=False)

@@ -1,14 +1,15 @@
 """Training the human flow."""
 
+from functools import partial
+
 import numpy as np
 from torch import Tensor
 
 from aesop.errors import AesopError
 from aesop.generation.conditions import human_conditions
-from aesop.generation.sampler import noise_level
-from aesop.geometry.arrays import Array, pad_rows
+from aesop.geometry.arrays import Array
 from aesop.research.training.batches import Batches
-from aesop.research.training.flow_matching import TEXT_DROPOUT, flow_loss, own_noise
+from aesop.research.training.flow_matching import unpaired_loss
 from aesop.research.training.processes import own_rows
 from aesop.research.training.run import Run
 
@@ -32,11 +33,8 @@ def train_human_flow(run: Run) -> None:
     def loss(step: int, rng: np.random.Generator) -> Tensor:
         drawn, own = batches.draw(rng, schedule.batch, step), own_rows(schedule.batch)
         captions = [actions[i].captions[rng.integers(len(actions[i].captions))] for i in drawn][own]
-        told, u = rng.random(len(drawn))[own] >= TEXT_DROPOUT, rng.random((len(drawn), 1))[own]
-        given = human_conditions(flow.config, latents.lengths[drawn[own]], [text[each] for each in captions], told)
-        clean = networks.tensor(pad_rows([latents[i] for i in drawn[own]])[0])
-        noise = networks.tensor(own_noise(rng, latents.lengths[drawn], np.arange(len(drawn)), flow.latent))
-        return flow_loss(flow, clean, noise, networks.tensor(noise_level(u)), networks.tensors(given), per_token=False)
+        given = partial(human_conditions, flow.config, latents.lengths[drawn[own]], [text[each] for each in captions])
+        return unpaired_loss(flow, networks, latents, drawn, given, rng)
 
     run.fit("human_flow", flow, loss, schedule)
     run.save("human_flow", flow)
