@@ -74,6 +74,14 @@ def test_a_reverse_exchanges_the_actors_and_no_cut_crosses_the_line(model, s, pa
     assert len(set(np.sign(shot.camera.position[:, 0]))) == 1
 
 
+def test_a_shoulder_shot_is_of_who_keeps_nearest_not_of_who_circles_far_off(model, s, pair):
+    turns = np.linspace(0, 2 * np.pi, len(s.STANDING))[:, None]
+    circling = replace(s.STANDING, positions=turn_about_y(s.moved(s.STANDING, (0, 0, 5)).positions, turns), name="Cy")
+    shot = model.camera([pair[0], circling, pair[1]], "over Ann's shoulder")
+    assert Scene.of(shot.actors).nearest(0) == 2 and s.sees_eyes(shot, 2).all()
+    assert np.ptp(shot.camera.position, axis=0).max() < 0.5
+
+
 def test_eight_actors_are_all_in_view_and_a_ninth_is_refused(model, s):
     ring = [s.moved(s.moved(s.STANDING, (0, 0, -2)), turn=np.pi * n / 4) for n in range(9)]
     shot = model.camera(ring[:8], s.spec("arc_cw"))

@@ -123,11 +123,10 @@ def cued_phases(take: Take, phases: Sequence[TimedPhase], scale: float = 1.0) ->
 
 def partner_path(take: Take, phase: TimedPhase) -> Array | None:
     """(T, 3) the ground path of whoever shares the shot with the phase's first subject, or is nearest to them."""
-    paths, (actor, *group) = take.scene.paths, phase.subject.actors
-    others = group or [each for each in range(paths.shape[1]) if each != actor and phase.subject.over in (None, each)]
-    if not others:
+    scene, (actor, *group), over = take.scene, phase.subject.actors, phase.subject.over
+    if len(scene.scales) == 1:
         return None
-    return paths[:, min(others, key=lambda other: take.scene.apart(actor, other))]
+    return scene.paths[:, over if over is not None and not group else scene.nearest(actor, group)]
 
 
 def _stretches(phases: Sequence[TimedPhase], flow: FlowConfig) -> list[list[TimedPhase]]:

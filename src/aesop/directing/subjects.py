@@ -2,7 +2,6 @@
 
 from aesop.directing.actors import Actors
 from aesop.directing.moments import Note
-from aesop.geometry.body import skeleton as sk
 from aesop.solving.take import Subject
 from aesop.spec.shot_spec import Framing
 
@@ -44,9 +43,7 @@ def _find(name: str | None, actors: Actors, role: str, note: Note) -> int | None
 
 def _partner(actors: Actors, actor: int) -> tuple[int, ...]:
     """The nearest other actor, if there is one."""
-    places = actors.scene.joints[:, :, sk.PELVIS].mean(axis=0)
-    others = [other for other in range(len(places)) if other != actor]
-    return tuple(sorted(others, key=lambda other: ((places[other] - places[actor]) ** 2).sum())[:1])
+    return (actors.scene.nearest(actor),) if len(actors) > 1 else ()
 
 
 def _reversed(actors: Actors, earlier: Subject | None, target: str, note: Note) -> Subject:

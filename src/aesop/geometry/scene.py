@@ -86,9 +86,14 @@ class Scene:
         """(T, N, 3) the ground direction of the hips and shoulders."""
         return facing(self.joints.reshape(-1, 22, 3)).reshape(len(self), -1, 3)
 
-    def apart(self, one: int, other: int) -> float:
+    def apart(self, one: int, other: int, span: slice = slice(None)) -> float:
         """The mean metres between two actors' paths."""
-        return float(np.linalg.norm(self.paths[:, one] - self.paths[:, other], axis=1).mean())
+        return float(np.linalg.norm(self.paths[span, one] - self.paths[span, other], axis=1).mean())
+
+    def nearest(self, actor: int, among: Sequence[int] = (), span: slice = slice(None)) -> int:
+        """Whoever keeps nearest to `actor`, of all the others unless some are given."""
+        others = among or [other for other in range(len(self.scales)) if other != actor]
+        return min(others, key=lambda other: self.apart(actor, other, span))
 
     @cached_property
     def leading_pair(self) -> tuple[int, int] | None:

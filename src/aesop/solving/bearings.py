@@ -123,12 +123,12 @@ def _pair(group: PhaseGroup, subject: Subject) -> list[int] | None:
         pair = [first.subject.actors[0], first.last_subject.actors[0]]
         if pair[0] != pair[1]:
             return pair
-    apart = np.linalg.norm(places[:, None] - places, axis=-1)
     if len(subject.actors) > 1:
+        apart = np.linalg.norm(places[:, None] - places, axis=-1)
         among = apart[np.ix_(subject.actors, subject.actors)] - np.eye(len(subject.actors))
         return [subject.actors[index] for index in np.unravel_index(among.argmax(), among.shape)]
     (actor,) = subject.actors
-    return [actor, min(set(range(len(places))) - {actor}, key=apart[actor].__getitem__)]
+    return [actor, group.take.scene.nearest(actor, span=group.span)]
 
 
 def _side_for_the_move(group: PhaseGroup) -> float:

@@ -44,9 +44,8 @@ def shot_kinds(scene: Scene, avoid: Collection[str]) -> list[ShotKind]:
     everyone = tuple(range(len(scene.scales)))
     kinds = [ShotKind(size, Subject(everyone)) for size in (_GROUP_SIZES if everyone[1:] else _SOLO_SIZES)]
     for actor in everyone if everyone[1:] else ():
-        neighbour = min(set(everyone) - {actor}, key=lambda other: scene.apart(actor, other))
         kinds += [ShotKind(size, Subject((actor,))) for size in _SINGLE_SIZES]
-        kinds += [ShotKind(size, Subject((actor,), over=neighbour)) for size in _SHOULDER_SIZES]
+        kinds += [ShotKind(size, Subject((actor,), over=scene.nearest(actor))) for size in _SHOULDER_SIZES]
     return [kind for kind in kinds if kind.size not in avoid] or kinds
 
 
