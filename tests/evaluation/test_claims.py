@@ -1,6 +1,7 @@
 import pytest
 
-from aesop.research.claims.verdicts import CLAIMS, Claim, claims_table
+from aesop.research.claims.comparisons import COMPARISONS
+from aesop.research.claims.verdicts import Claim
 
 
 def figures(ours, theirs, spread=0.0):
@@ -11,8 +12,9 @@ def figures(ours, theirs, spread=0.0):
     ("options", "found", "verdict"),
     [
         ({}, figures(1, 2), "held"),
-        ({}, figures(2, 1), "not held"),
-        ({}, figures(1, 2, spread=0.6), "not held"),
+        ({}, figures(2, 1), "not held: the reverse"),
+        ({}, figures(1, 2, spread=0.6), "not held: no difference"),
+        ({}, figures(2, 1, spread=0.6), "not held: no difference"),
         ({"higher": True}, figures(2, 1), "held"),
         ({"slack": 1.25}, figures(1.2, 1), "held"),
         ({"slack": 1.25}, figures(1.3, 1), "not held"),
@@ -23,9 +25,10 @@ def test_a_claim_holds_only_beyond_the_spread(options, found, verdict):
     assert Claim("It is better", "FDC", "a", "b", **options).verdict(found) == verdict
 
 
-def test_the_table_gives_every_claim_its_figures():
-    table = claims_table(
-        {name: {"r-FPD": {"value": value}} for name, value in (("asymmetric", 0.1), ("symmetric", 0.3))}
-    )
-    (row,) = [line for line in table.splitlines() if " held " in line]
-    assert "asymmetric: 0.1" in row and "symmetric: 0.3" in row and len(table.splitlines()) == len(CLAIMS) + 2
+def test_a_comparison_shows_the_figures_that_its_claims_rest_on():
+    for comparison in COMPARISONS.values():
+        assert all({claim.ours, claim.theirs} <= comparison.contestants.keys() for claim in comparison.claims)
+    found = {name: {"r-FPD": {"value": value}} for name, value in (("asymmetric", 0.1), ("symmetric", 0.3))}
+    text = COMPARISONS["reconstruction"].render(found)
+    (row,) = [line for line in text.splitlines() if " held " in line]
+    assert "r-FPD" in row and text.index("0.100") < text.index("0.300") and text.count("not measured") == 4

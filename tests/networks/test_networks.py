@@ -12,6 +12,7 @@ from aesop.research.networks.autoencoder import Autoencoder
 from aesop.research.networks.flow import Flow
 from aesop.research.networks.torch_networks import TorchGraph, TorchNetworks
 from aesop.research.networks.whitening import Whitening
+from aesop.research.training.flow_matching import flow_loss
 
 CONFIG = FlowConfig(layers=2, width=32, heads=2, dropout=0, attends_human=True, cued=True)
 
@@ -103,3 +104,31 @@ def test_one_guided_step_is_the_papers_formula():
     stepped = sample(networks, "camera_flow", noise.numpy(), arrays, SamplerConfig(1, 1.5))
     np.testing.assert_allclose(stepped, noise - (untold + 1.5 * (told - untold)), atol=1e-5)
     assert noise_level(np.array([0, 0.5, 1])) == pytest.approx([0, 2.5 / 3, 1])
+
+
+@given(st.integers(0, 1000), st.sampled_from([0, 2]))
+def test_an_autoencoder_starts_as_a_linear_map_that_ignores_the_human(seed, context):
+    torch.manual_seed(seed)
+    network, (one, other) = Autoencoder(AutoencoderConfig(4, 16), 3, context), torch.randn(2, 1, 12, 3)
+    network.decoder[-1].weight.data = torch.kron(torch.tensor([[1.0], [-1]]), torch.randn(3, 8, 1))  # it starts at zero
+
+    def through(features):
+        return network.decode(network.encode(features), torch.randn(1, 3, context))
+
+    assert through(one).std() > 0.1
+    torch.testing.assert_close(through(one - 3 * other), through(one) - 3 * through(other), atol=1e-3, rtol=0)
+
+
+def test_attention_in_bfloat16_is_near_the_exact_and_keeps_its_masks():
+    flow, given, noisy = scrambled(Flow(CONFIG, 4, 5, 7, 3)), conditions(), torch.randn(1, 6, 4)
+    given["valid"][:, 4:], given["text_valid"][:, 2:] = False, False
+    exact = velocity(flow, noisy, given)[:, :4]
+    given["human"][:, 4:], given["text"][:, 2:] = 50, 50
+    with torch.autocast("cpu", torch.bfloat16):
+        assert 0 < (velocity(flow, noisy, given)[:, :4] - exact).norm() < 0.05 * exact.norm()
+
+
+def test_the_loss_is_not_changed_by_the_padding_that_it_adds_to_texts():
+    flow, given, (latents, noise) = scrambled(Flow(CONFIG, 4, 5, 7, 3)), conditions(), torch.randn(2, 1, 6, 4)
+    expected = (velocity(flow, latents.lerp(noise, 0.7), given) - (noise - latents)).square().mean()
+    torch.testing.assert_close(flow_loss(flow, latents, noise, torch.full((1, 1), 0.7), given, False), expected)

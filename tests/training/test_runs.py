@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import aesop
@@ -35,6 +36,10 @@ def weights(run):
 def losses(run, stage):
     events = EventAccumulator(str(run / "logs" / stage), purge_orphaned_data=True).Reload().Scalars("loss")
     return {event.step: event.value for event in events}
+
+
+def without_the_last_phase(folder, tmp_path):
+    return shutil.copytree(folder / "run", tmp_path / "run", ignore=shutil.ignore_patterns("logs", "*ipa*"))
 
 
 def as_of_the_first_release(record, preset, run):
@@ -68,11 +73,29 @@ def test_two_processes_learn_what_one_does(folder, tiny, tmp_path):
 
 
 def test_bfloat16_gives_nearly_the_same_losses(folder, tiny, tmp_path):
-    run = shutil.copytree(folder / "run", tmp_path / "run", ignore=shutil.ignore_patterns("logs", "*ipa*"))
+    run = without_the_last_phase(folder, tmp_path)
     assert main(tiny(run, "--bf16")) == 0
     half, whole = (losses(each, "camera_flow-ipa") for each in (run, folder / "run"))
     assert half != whole and half == pytest.approx(whole, rel=0.05)
     assert np.isfinite(aesop.load(run).camera(aesop.example_motion(2), "push in").camera.position).all()
+
+
+def test_a_compiled_flow_learns_the_same(folder, tiny, tmp_path):
+    run, traced = without_the_last_phase(folder, tmp_path), []
+    with torch.compiler.set_stance(force_backend=lambda graph, _inputs: traced.append(graph) or graph):
+        assert main(tiny(run, "--compile")) == 0
+    assert 1 <= len(traced) <= 2  # with an intensity for each row, and for each token
+    assert losses(run, "camera_flow-ipa") == pytest.approx(losses(folder / "run", "camera_flow-ipa"), rel=1e-3)
+
+
+def test_a_failure_to_compile_is_one_line(folder, tiny, tmp_path, capsys):
+    def no_compiler(_graph, _inputs):
+        raise RuntimeError("no C++ compiler\nand much more")
+
+    with torch.compiler.set_stance(force_backend=no_compiler):
+        assert main(tiny(without_the_last_phase(folder, tmp_path), "--compile")) != 0
+    last = capsys.readouterr().err.splitlines()[-1]
+    assert "--compile failed" in last and "no C++ compiler" in last
 
 
 @pytest.mark.parametrize("name", ["compact", "paper"])
@@ -87,7 +110,7 @@ def test_a_trial_keeps_the_shape_of_every_schedule():
     paper = Recipe("paper", steps=105, batch=60).make()
     assert (paper.human_flow.steps, paper.human_flow.warmup, paper.human_flow.decay_from) == (105, 2, 80)
     assert [paper.dpa.pairs("direction", step) for step in (0, 30, 70, 100)] == [0, 2, 1, 1]
-    for name in ("tiny", "compact", "paper"):
+    for name in ("tiny", "compact", "small", "paper"):
         for batch in range(8, 40):
             ipa = Recipe(name, steps=2, batch=batch).make().ipa
             counts = [ipa.pairs(kind, 1) for kind in ("direction", "active", "null")]

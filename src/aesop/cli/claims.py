@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from aesop.cli.train import add_speed_options
 from aesop.errors import AesopError, needing_train_extra
 
 _USUAL_SHOTS = 400
@@ -16,29 +17,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--budget", type=float, default=1.0, metavar="SHARE", help="of every stage's steps, for all three models (1)")
     add("--split", choices=("val", "test"), default="test", help="whose shots are the references (test)")
     add("--shots", type=int, default=_USUAL_SHOTS, metavar="N", help="references at most (%(default)s)")
-    add("--bf16", action="store_true", help="compute every flow in bfloat16")
+    add_speed_options(parser)
 
 
 @needing_train_extra("`aesop claims`")
 def run(args: argparse.Namespace) -> None:
+    from aesop.research.claims.comparisons import COMPARISONS
     from aesop.research.claims.measuring import Contest
     from aesop.research.claims.rivals import Rival
-    from aesop.research.claims.verdicts import FORMAT, claims_table
+    from aesop.research.claims.verdicts import FORMAT
     from aesop.research.corpus.dataset import Dataset
     from aesop.research.evaluation.references import whole_shots
     from aesop.research.training.pairing import pairs_of
     from aesop.research.training.processes import accelerator
     from aesop.research.training.recipe import Recipe
     from aesop.research.training.record import preset_for
-    from aesop.research.training.run import Run
+    from aesop.research.training.run import Run, shots_for
     from aesop.research.training.stages import train
 
     if not 0 < args.budget <= 100 or args.shots < 1:
         raise AesopError("--budget must be above 0 and at most 100, and --shots at least 1")
     data, recipe = Dataset(args.data), Recipe(args.preset, budget=args.budget)
-    if not whole_shots(data, args.split):
+    preset = preset_for(recipe, args.output)
+    if not whole_shots(shots_for(preset, data), args.split):
         raise AesopError(f"{args.data} has no {args.split} shot to measure on")
-    own = Run(data, preset_for(recipe, args.output), args.output, recipe=recipe, bf16=args.bf16)
+    own = Run(data, preset, args.output, recipe=recipe, bf16=args.bf16, compiles=args.compile)
     train(own)
     train(own, ["matched"])
     root_only, coupled = Rival(own, coupled=False), Rival(own, coupled=True)
@@ -49,5 +52,5 @@ def run(args: argparse.Namespace) -> None:
         figures = Contest(own, root_only, coupled, args.split, args.shots).figures()
         about = {"preset": args.preset, "budget": args.budget, "split": args.split, "pairs": pairs}
         FORMAT.write(args.output / "claims.json", about | {"figures": figures})
-        print(claims_table(figures))
+        print(*(f"{each.title}\n\n{each.render(figures)}" for each in COMPARISONS.values()), sep="\n\n")
     accelerator().end_training()

@@ -22,7 +22,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--steps", type=int, metavar="N", help="steps of every stage, as for a trial (the preset's)")
     parser.add_argument("--batch", type=int, metavar="N", help="clips in a step, over all processes (the preset's)")
     parser.add_argument("--text-encoder", metavar="NAME|DIR", help="a CLIP model or MiniLM (the preset's)")
+    add_speed_options(parser)
+
+
+def add_speed_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--bf16", action="store_true", help="compute every flow in bfloat16")
+    parser.add_argument("--compile", action="store_true", help="train every flow through torch.compile")
 
 
 @needing_train_extra("`aesop train`")
@@ -50,5 +55,6 @@ def run(args: argparse.Namespace) -> None:
         args.steps,
         args.batch,
     )
-    train(Run(data, preset_for(recipe, args.output), args.output, args.seed, recipe, args.bf16), args.only)
+    preset = preset_for(recipe, args.output)
+    train(Run(data, preset, args.output, args.seed, recipe, args.bf16, args.compile), args.only)
     accelerator().end_training()

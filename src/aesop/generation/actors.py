@@ -14,7 +14,7 @@ from aesop.generation.human_features import LONGEST_CLIP
 from aesop.generation.networks import Networks
 from aesop.generation.noise import ACTOR, seeded_noise
 from aesop.generation.repertoire import Repertoire
-from aesop.generation.sampler import BATCH, sample
+from aesop.generation.sampler import batches, sample
 from aesop.geometry.arrays import Array, pad_rows
 from aesop.geometry.body.events import find_events
 from aesop.geometry.body.grounding import ground
@@ -99,9 +99,7 @@ def _acted(networks: Networks, roles: list[_Role], fps: float) -> list[Performan
     latents = {
         i: _long(networks, role.script, role.noise) for i, role in enumerate(roles) if role.frames > LONGEST_CLIP
     }
-    short = sorted(set(range(len(roles))) - latents.keys(), key=lambda i: roles[i].frames)
-    for first in range(0, len(short), BATCH):
-        batch = short[first : first + BATCH]
+    for batch in batches(set(range(len(roles))) - latents.keys(), lambda i: roles[i].frames):
         sampled = _sample(networks, [roles[i].script for i in batch], [roles[i].noise for i in batch])
         latents |= {i: row[: len(roles[i].noise)] for i, row in zip(batch, sampled, strict=True)}
     return [_decode(networks, latents[i], role.frames, fps) for i, role in enumerate(roles)]

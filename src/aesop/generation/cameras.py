@@ -13,7 +13,7 @@ from aesop.generation.labels import labels_of
 from aesop.generation.networks import Networks
 from aesop.generation.noise import CAMERA, seeded_noise
 from aesop.generation.rig import Rig
-from aesop.generation.sampler import BATCH, sample
+from aesop.generation.sampler import batches, sample
 from aesop.generation.spec_cues import CuedPhase, spec_cues
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import Array, pad_rows
@@ -67,9 +67,7 @@ def propose(networks: Networks, queries: Sequence[Query]) -> list[Rig]:
     rigs: dict[int, Rig] = {}
     for guidance in {query.guidance for query in queries}:
         alike = [index for index, query in enumerate(queries) if query.guidance == guidance]
-        alike.sort(key=lambda index: queries[index].frames)
-        for first in range(0, len(alike), BATCH):
-            batch = alike[first : first + BATCH]
+        for batch in batches(alike, lambda index: queries[index].frames):
             rigs.update(zip(batch, _sample(networks, [queries[index] for index in batch], guidance), strict=True))
     return [rigs[index] for index in range(len(queries))]
 

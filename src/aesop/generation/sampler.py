@@ -1,6 +1,6 @@
 """The straight path z_σ = (1 − σ) z + σ ε between a latent and noise, and the way back along it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
@@ -8,12 +8,18 @@ from aesop.generation.config import SHIFT, SamplerConfig
 from aesop.generation.networks import Networks
 from aesop.geometry.arrays import Array
 
-BATCH = 32  # rows sampled at once
+_BATCH = 32  # rows sampled at once
 
 
 def noise_level(u: Array, shift: float = SHIFT) -> Array:
     """σ = 5u / (1 + 4u), which dwells on high noise, where a shot's large choices are made."""
     return shift * u / (1 + (shift - 1) * u)
+
+
+def batches(rows: Iterable[int], length: Callable[[int], int]) -> list[list[int]]:
+    """The rows in batches for `sample`, each of similar lengths so that little is padding."""
+    ordered = sorted(rows, key=length)
+    return [ordered[first : first + _BATCH] for first in range(0, len(ordered), _BATCH)]
 
 
 def sample(

@@ -4,6 +4,7 @@ After DIRECTOR: a camera flow that is told the text and the root's path, over an
 After PulpMotion: one autoencoder of human and camera together, and one coupled flow that makes both.
 """
 
+from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -15,7 +16,7 @@ from aesop.generation import camera_features, human_features
 from aesop.generation.architecture import Architecture
 from aesop.generation.conditions import CameraRow, camera_conditions, guided
 from aesop.generation.noise import CAMERA, seeded_noise
-from aesop.generation.sampler import BATCH, sample
+from aesop.generation.sampler import batches, sample
 from aesop.geometry.arrays import GROUND, Array, pad_rows
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.grounding import ground
@@ -61,22 +62,17 @@ class Rival:
 
     def film(self, references: Sequence[Reference], seeds: Sequence[int]) -> list[Shot]:
         """From each reference's captions: a camera for its actor or, if coupled, an actor as well."""
-        sampler, shots = self.run.preset.model.camera_sampler, []
-        for first in range(0, len(references), BATCH):
-            batch = references[first : first + BATCH]
-            rows = [
-                self._row(
-                    each.shot.actor.positions, self.networks.text_features(self._texts(each.action, each.setup.caption))
-                )
-                for each in batch
-            ]
+        sampler, shots = self.run.preset.model.camera_sampler, {}
+        for batch in batches(range(len(references)), lambda i: len(references[i].shot.camera)):
+            rows = [self._asked(references[i]) for i in batch]
             noise = [
-                seeded_noise(s, CAMERA, len(r.human), self.latent) for s, r in zip(seeds[first:], rows, strict=False)
+                seeded_noise(seeds[i], CAMERA, len(row.human), self.latent) for i, row in zip(batch, rows, strict=True)
             ]
             given = camera_conditions(self.config, *guided(rows, sampler.guidance))
             latents = sample(self.networks, self.flow, pad_rows(noise)[0], given, sampler)
-            shots += [self._decoded(z[: len(r.human)], e.shot) for z, r, e in zip(latents, rows, batch, strict=True)]
-        return shots
+            for i, row, own in zip(batch, rows, latents, strict=True):
+                shots[i] = self._decoded(own[: len(row.human)], references[i].shot)
+        return [shots[i] for i in range(len(references))]
 
     @cached_property
     def _shots(self) -> list[int]:
@@ -106,6 +102,10 @@ class Rival:
     def _texts(self, action: str, caption: str) -> list[str]:
         return [action, caption] if self.coupled and action else [caption]
 
+    def _asked(self, reference: Reference) -> CameraRow:
+        texts = self.networks.text_features(self._texts(reference.action, reference.setup.caption))
+        return self._row(reference.shot.actor.positions, texts)
+
     def _row(self, positions: Array, texts: Sequence[Array]) -> CameraRow:
         """The root's path takes the place of the human latent. A coupled flow does not attend to it."""
         stride, root = self.run.preset.model.stride, positions[:, sk.PELVIS] - positions[0, sk.PELVIS] * GROUND
@@ -114,20 +114,19 @@ class Rival:
 
     def _train_autoencoder(self) -> None:
         preset, network, split = self.run.preset, self.run.untrained(self.autoencoder), self.human_width
-        steps = preset.camera_autoencoder.steps + self.coupled * preset.human_autoencoder.steps
 
         def loss(features: Tensor, valid: Tensor) -> Tensor:
             decoded = network.decode(network.encode(features))[:, : features.shape[1]]
             errors = autoencoders.feature_loss(network, decoded, features, slice(split, None))
             if self.coupled:
                 errors = errors + autoencoders.feature_loss(network, decoded, features, slice(split))
-                errors = errors + autoencoders.root_loss(decoded, features)
+                errors = errors + autoencoders.root_loss(self.run, decoded, features)
             return batch_mean(errors, valid)
 
         autoencoders.fit_autoencoder(
             self.run,
             self.autoencoder,
-            preset.camera_autoencoder.lasting(steps),
+            preset.human_autoencoder if self.coupled else preset.camera_autoencoder,
             network,
             self.run.data.cameras.lengths[self._shots],
             lambda number: self._features(*self._shot(number)),
@@ -141,17 +140,19 @@ class Rival:
         schedule = preset.base.schedule.lasting(steps + self.coupled * preset.human_flow.steps)
         setups = [data.shots[shot] for shot in self._shots]
         texts = [self._texts(a, s.caption) for a, s in zip(action_captions(data, setups), setups, strict=True)]
-        features = run.text_features(text for each in texts for text in each)
+        # In two sets, so that the camera captions are those that the method has already encoded.
+        sets = [each[-1] for each in texts], [text for each in texts for text in each[:-1]]
+        features = ChainMap[str, Array](*map(run.text_features, sets))  # type: ignore[arg-type]
         name = self.flow.removeprefix("rivals/")
         latents = run.cached(name, len(setups), lambda number: self._encoded(*self._shot(number)), np.float16)
-        batches, flow = Batches(latents.lengths, preset.buckets), run.untrained(self.flow)
+        draws, flow = Batches(latents.lengths, preset.buckets), run.untrained(self.flow)
 
         def row(number: int) -> CameraRow:
             window = setups[number].window
             return self._row(data.positions[window.motion][window.span], [features[text] for text in texts[number]])
 
         def loss(step: int, rng: np.random.Generator) -> Tensor:
-            drawn, own = batches.draw(rng, schedule.batch, step), own_rows(schedule.batch)
+            drawn, own = draws.draw(rng, schedule.batch, step), own_rows(schedule.batch)
             given = partial(camera_conditions, self.config, list(map(row, drawn[own])))
             return unpaired_loss(flow, networks, latents, drawn, given, rng)
 

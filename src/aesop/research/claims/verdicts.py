@@ -1,8 +1,9 @@
-"""The paper's claims as comparisons of figures, and the table that says which held."""
+"""A claim as a comparison of two figures, and the tables that say which held."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from aesop.research.evaluation.figures import Figures
+from aesop.research.evaluation.figures import Figures, Measure
 from aesop.research.markdown import markdown
 from aesop.storage.versions import StoredFormat
 
@@ -28,56 +29,24 @@ class Claim:
         if self.slack:
             return "held" if ours["value"] <= self.slack * theirs["value"] else "not held"
         lead = (ours["value"] - theirs["value"]) * (1 if self.higher else -1)
-        return "held" if lead > ours.get("spread", 0) + theirs.get("spread", 0) else "not held"
+        spread = ours.get("spread", 0) + theirs.get("spread", 0)
+        return "held" if lead > spread else "not held: the reverse" if -lead > spread else "not held: no difference"
 
 
-_RECONSTRUCTS, _GIVEN = "Asymmetric autoencoders reconstruct better", "Given a human, it beats the root-only rival"
-_DIRECTION, _QUALITY = "Direction pairs beat the matched control", "Quality holds along the dial"
-_SAME_QUALITY = 1.25
-CLAIMS = (
-    *(
-        Claim(_RECONSTRUCTS, measure, "asymmetric", "symmetric")
-        for measure in ("ADE (m)", "rotation error (°)", "r-FPD", "FDC", "human MPJPE (m)")
-    ),
-    *(Claim(_GIVEN, measure, "method at 1", "root only") for measure in ("r-FPD", "FDC")),
-    *(
-        Claim(f"From text alone, it beats the {rival} rival", measure, "method, joint", f"{name}, joint")
-        for rival, name in (("coupled", "coupled"), ("root-only", "root only"))
-        for measure in ("r-FPD", "FDC")
-    ),
-    Claim(
-        "The camera prompt leaves the actor alone",
-        "actor moved by the camera prompt (m)",
-        "method, joint",
-        "coupled, joint",
-    ),
-    *(
-        Claim(_DIRECTION, "direction accuracy", f"dpa, {arm}", f"matched, {arm}", True)
-        for arm in ("original", "reversed")
-    ),
-    Claim("Travel rises with intensity", "path length (m)", "method at 1", "method at 0.5", True),
-    Claim("Travel rises with intensity", "path length (m)", "method at 1.5", "method at 1", True),
-    *(
-        Claim(_QUALITY, measure, f"method at {a:g}", "method at 1", slack=_SAME_QUALITY)
-        for measure in ("r-FPD", "out")
-        for a in (0.5, 1.5)
-    ),
-)
+@dataclass(frozen=True)
+class Comparison:
+    """Some contestants side by side, and the claims that their figures test."""
 
+    title: str
+    contestants: Mapping[str, str]  # the label of each
+    measures: Mapping[str, tuple[str, str]]  # the label and format specification of each
+    claims: Sequence[Claim]
 
-def claims_table(figures: Figures) -> str:
-    def shown(name: str, measure: str) -> str:
-        found = figures.get(name, {}).get(measure)
-        spread = f" ± {found['spread']:.2g}" if found and "spread" in found else ""
-        return f"{name}: {found['value']:.3g}{spread}" if found else ""
-
-    rows = [
-        [
-            each.words,
-            each.measure,
-            *(shown(name, each.measure) for name in (each.ours, each.theirs)),
-            each.verdict(figures),
-        ]
-        for each in CLAIMS
-    ]
-    return markdown([["Claim", "Measure", "For", "Against", "Verdict"], *rows])
+    def render(self, figures: Figures) -> str:
+        """A table of the figures, and one of the verdicts."""
+        rows = [["", *(label for label, _ in self.measures.values())]]
+        for contestant, label in self.contestants.items():
+            measures = (Measure("", contestant, name, style) for name, (_, style) in self.measures.items())
+            rows.append([label, *(measure.shown(figures) for measure in measures)])
+        verdicts = [[each.words, self.measures[each.measure][0], each.verdict(figures)] for each in self.claims]
+        return f"{markdown(rows)}\n\n{markdown([['Claim', 'By', 'Verdict'], *verdicts])}"

@@ -2,7 +2,8 @@
 
 import io
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -17,6 +18,7 @@ from aesop.generation.rig import Traits
 from aesop.generation.spec_cues import CuedPhase
 from aesop.geometry.actor_track import ActorTrack
 from aesop.geometry.arrays import Array
+from aesop.geometry.body import skeleton as sk
 from aesop.geometry.camera import Camera
 from aesop.research.ragged import Ragged
 from aesop.research.text.store import TextStore
@@ -110,6 +112,7 @@ class Dataset:
         self.motions = read_rows(folder / "motions.jsonl")  # file, split, and "filmed" where the camera came with it
         self.positions, self.features = Ragged(folder / "positions"), Ragged(folder / "features")
         self.cameras = Ragged(folder / "cameras")
+        self._keeps: Callable[[int], bool] = lambda _shot: True
         self._last_track: tuple[Window, ActorTrack] | None = None
 
     @cached_property
@@ -141,8 +144,25 @@ class Dataset:
         """Whether a shot's camera came with the source, and was not synthesised."""
         return bool(self.motions[self.shots[shot].window.motion].get("filmed"))
 
-    def split(self, items: Sequence[ShotSetup | Action], name: str) -> list[int]:
-        return [index for index, item in enumerate(items) if self.motions[item.window.motion]["split"] == name]
+    def shots_in(self, split: str) -> list[int]:
+        return [shot for shot in self._in(self.shots, split) if self._keeps(shot)]
+
+    def actions_in(self, split: str) -> list[int]:
+        return self._in(self.actions, split)
+
+    def _in(self, items: Sequence[ShotSetup | Action], split: str) -> list[int]:
+        return [index for index, item in enumerate(items) if self.motions[item.window.motion]["split"] == split]
+
+    def keeping(self, test: Callable[[Array, Array], bool]) -> Self:
+        """The same set, whose splits hold only the shots that pass a test of the camera's path and the pelvis's."""
+
+        def keeps(shot: int) -> bool:
+            window = self.shots[shot].window
+            return test(self.cameras[shot][:, :3], self.positions[window.motion][window.span, sk.PELVIS])
+
+        kept = copy(self)
+        kept.shots, kept._keeps = self.shots, cache(keeps)
+        return kept
 
     def camera(self, shot: int) -> Camera:
         return unpack_camera(self.cameras[shot])

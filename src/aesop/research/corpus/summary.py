@@ -15,7 +15,7 @@ def summary(data: Dataset) -> str:
     lines = []
     for split, motions in Counter(motion["split"] for motion in data.motions).items():
         frames = data.positions.lengths[[motion["split"] == split for motion in data.motions]].sum()
-        shots, actions = (len(data.split(items, split)) for items in (data.shots, data.actions))
+        shots, actions = len(data.shots_in(split)), len(data.actions_in(split))
         lines.append(
             f"{split}: {motions:,} motions ({frames / FPS / 60:,.1f} min), {shots:,} shots, {actions:,} actions"
         )

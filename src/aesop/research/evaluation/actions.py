@@ -63,7 +63,7 @@ def score_actions(networks: Networks, seeds: int = 8) -> Tally:
 
 def score_distribution(networks: Networks, data: Dataset) -> dict[str, float]:
     """Actors made from the captions of the test split's windows, against the recordings."""
-    evaluators, indices = Evaluators(data), data.split(data.actions, "test")
+    evaluators, indices = Evaluators(data), data.actions_in("test")
     evaluators.train("motion")
     random.Random(0).shuffle(indices)
     embedder, actions = Embedder(evaluators.path("motion")), [data.actions[index] for index in indices[:_WINDOWS]]

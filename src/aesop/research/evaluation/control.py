@@ -46,7 +46,7 @@ def score_intensity(makers: Makers, motions: Motions, rng: random.Random) -> Non
     for text in motions.some(rng.choices(moving, k=20), rng):
         for tally, shots in makers.film(_swept(Case(motions.draw(rng)[1], Request(text, seed=rng.getrandbits(32))))):
             paths = _move_lengths(shots)
-            tally.add("path never falls", _never_falls(paths))
+            tally.add("path never falls", never_falls(paths))
             for a, path in zip(SWEEP[::_DEFAULT], paths[::_DEFAULT], strict=True):
                 tally.add(f"path at {a:g} (m)", path)
                 if a != 1:
@@ -75,23 +75,23 @@ def score_sweep(makers: Makers, cases: Sequence[Case], references: Sequence[Refe
         subsets = ["", *[", moving references"] * is_moving(reference)]
         for tally, shots in makers.film(_swept(case)):
             paths = np.array([m.path_length(shot.camera.position) for shot in shots])
-            nets, moves = np.array(list(map(_displacement, shots))), _move_lengths(shots)
+            nets, moves = np.array(list(map(displacement, shots))), _move_lengths(shots)
             for a, net, path, move in zip(SWEEP, nets, paths, moves, strict=True):
                 tally.add(f"path length at {a:g} (m)", path)
                 tally.add(f"net displacement at {a:g} (m)", net)
                 tally.add(f"path of the move at {a:g} (m)", move)
             for subset in subsets:
-                tally.add(f"path never falls{subset}", _never_falls(paths))
-                tally.add(f"net displacement never falls{subset}", _never_falls(nets))
+                tally.add(f"path never falls{subset}", never_falls(paths))
+                tally.add(f"net displacement never falls{subset}", never_falls(nets))
             if moves[_DEFAULT] >= _MOVING:
-                tally.add("path of the move never falls", _never_falls(moves))
+                tally.add("path of the move never falls", never_falls(moves))
 
 
 def is_moving(reference: Reference) -> bool:
-    return _displacement(reference.shot) >= _MOVING
+    return displacement(reference.shot) >= _MOVING
 
 
-def _displacement(shot: Shot) -> float:
+def displacement(shot: Shot) -> float:
     return m.path_length(shot.camera.position[[0, -1]])
 
 
@@ -105,5 +105,5 @@ def _move_lengths(shots: Sequence[Shot]) -> Array:
     return np.array([m.path_length(m.move_path(s.camera, track, m.follows(s.camera, track))) for s in shots])
 
 
-def _never_falls(paths: Array) -> bool:
+def never_falls(paths: Array) -> bool:
     return bool((np.diff(paths) > -_ROUNDING).all())

@@ -83,7 +83,7 @@ class Evaluators:
         if kind == "camera":
             indices, example = whole_shots(data, "train"), self._camera_example
         else:
-            indices, example = data.split(data.actions, "train"), self._motion_example
+            indices, example = data.actions_in("train"), self._motion_example
         if indices:
             _train(f"{kind} evaluator", indices, example, self.path(kind))
 

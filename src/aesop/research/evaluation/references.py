@@ -34,7 +34,7 @@ def whole_shots(data: Dataset, split: str) -> list[int]:
     """The shots that their captions describe: of one actor, and not only a part of a longer take."""
     return [
         index
-        for index in data.split(data.shots, split)
+        for index in data.shots_in(split)
         if data.shots[index].take_frames == data.shots[index].window.frames >= _FEWEST_FRAMES
         and data.shots[index].partner is None
     ]

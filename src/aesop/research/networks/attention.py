@@ -37,10 +37,15 @@ class _Attention(nn.Module):
         return heads.split(self.heads, dim=1)
 
     def _turn(self, x: Tensor, turns: Turns | None) -> Tensor:
-        return x if turns is None else x * turns[0] + (x @ self.quarter_turn) * turns[1]
+        return x if turns is None else x * turns[0].to(x.dtype) + (x @ self.quarter_turn) * turns[1].to(x.dtype)
 
     def _attend(self, query: Tensor, key: Tensor, value: Tensor, mask: Tensor) -> Tensor:
-        mixed = F.scaled_dot_product_attention(query, key, value, mask, scale=self.head_width**-0.5).transpose(1, 2)
+        scale = self.head_width**-0.5
+        if query.is_cpu and query.dtype == torch.bfloat16:  # PyTorch's own kernels for it take several times as long
+            mixed = mask.to(query.dtype).add(query @ key.mT, alpha=scale).softmax(dim=-1) @ value
+        else:
+            mixed = F.scaled_dot_product_attention(query, key, value, mask, scale=scale)
+        mixed = mixed.transpose(1, 2)
         return self.out(mixed.reshape(mixed.shape[0], mixed.shape[1], self.heads * self.head_width))
 
 

@@ -36,6 +36,27 @@ class Autoencoder(nn.Module):
             self.register_buffer("synthesis", torch.zeros(2 * latent, stride * features))
             for weight in (*to_latent.parameters(), *to_features.parameters()):
                 nn.init.zeros_(weight)
+        else:
+            self._start_linear()
+
+    @torch.no_grad()
+    def _start_linear(self) -> None:
+        """Pair each hidden unit with its negative. As SiLU(x) − SiLU(−x) = x, the layers then start as a linear map.
+
+        From the usual start, a short run never finds the features of small variance, such as a camera's rotation.
+        """
+        half, latent = self.config.width // 2, self.config.latent
+        parameters = [*self.encoder.parameters(), *self.decoder.parameters()]
+        (first, to_latent, from_latent, hidden, to_features), biases = parameters[::2], parameters[1::2]
+        for weight in (first, to_latent, hidden):
+            weight.normal_(0, ((1 if weight is first else 0.5) * weight[0].numel()) ** -0.5)
+        from_latent[:latent].normal_(0, latent**-0.5)
+        for weight in (first, from_latent.transpose(0, 1), hidden):
+            weight[half : 2 * half] = -weight[:half]
+        for weight in (to_latent, hidden):
+            weight[:, half : 2 * half] = -weight[:, :half]
+        for weight in (from_latent[latent:], to_features, *biases):
+            weight.zero_()
 
     def encode(self, features: Tensor) -> Tensor:
         frames = self.normalise(features)

@@ -82,6 +82,10 @@ class Flow(nn.Module):
         shift, gain = out.split(self.latent, dim=-1)
         return (noisy - shift - gain * (1 - sigma) * noisy) / sigma.clamp(min=1e-3)
 
+    def velocity(self, noisy: Tensor, sigma: Tensor, given: dict[str, Tensor]) -> Tensor:
+        """`prepare` and `forward` in one call, as training needs them."""
+        return self.forward(noisy, sigma, **self.prepare(**given))
+
     def examples(self, batch: int, length: int) -> dict[str, dict[str, Tensor]]:
         """Inputs for the methods that are exported."""
         given = {"valid": torch.arange(length) < length - torch.arange(batch)[:, None]}

@@ -48,11 +48,13 @@ class TorchGraph:
 
 
 class TorchNetworks(Networks):
-    """With `phase`, the camera flow is as it stood after that phase of a run."""
+    """With `phase`, the camera flow is as it stood after that phase of a run. With `bf16`, flows step in bfloat16."""
 
-    def __init__(self, folder: Path = SHIPPED, device: str | torch.device = "cpu", phase: str | None = None) -> None:
+    def __init__(
+        self, folder: Path = SHIPPED, device: str | torch.device = "cpu", phase: str | None = None, bf16: bool = False
+    ) -> None:
         super().__init__(folder)
-        self.device = torch.device(device)
+        self.device, self.bf16 = torch.device(device), bf16
         self._files = {"camera_flow": f"phases/{phase}"} if phase else {}
 
     def module(self, name: str) -> Any:
@@ -83,7 +85,11 @@ class TorchNetworks(Networks):
         return {name: self.tensor(array) for name, array in arrays.items()}
 
     def _open_graph(self, network: str, method: str) -> Graph:
-        return TorchGraph(getattr(self.module(network), method), self.tensors)
+        module = self.module(network)
+        call = getattr(module, method)
+        if self.bf16 and isinstance(module, Flow) and method == "forward":
+            call = torch.autocast(self.device.type, torch.bfloat16)(call)
+        return TorchGraph(call, self.tensors)
 
     def _open_text_encoder(self) -> Encoder:
         return load_encoder(self.config.text_encoder, self.device)

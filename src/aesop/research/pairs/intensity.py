@@ -86,7 +86,7 @@ def _target_checks(
     yield "speed ratio", abs(ratio - speeds[0] / speeds[1]) <= rules.speed_error
     courses = [unit(np.diff(shot.sweep, axis=0).ravel()) for shot in (variant, source)]
     yield "same direction", a < _DIRECTION_FROM or float(courses[0] @ courses[1]) >= rules.direction_cosine
-    yield "dynamics", all(np.quantile(_rates(variant.path, n), 0.95) <= top for n, top in enumerate(rules.dynamics, 1))
+    yield "dynamics", _within_dynamics(variant.path, rules)
     yield "distance", rules.nearest <= variant.distance.min() and variant.distance.max() <= rules.farthest
     yield "in view", np.mean(source.seen > 0) - np.mean(variant.seen > 0) <= rules.visibility_loss
     yield "not half out", np.mean(variant.seen < 0.5) - np.mean(source.seen < 0.5) <= rules.severe_increase
@@ -96,6 +96,16 @@ def _target_checks(
             "decoded: path ratio",
             abs(path_length(again.sweep) / max(path_length(decoded.sweep), 1e-9) - a) <= rules.decoded_path_error,
         )
+
+
+def within_limits(rules: PairRules, path: Array, pelvis: Array) -> bool:
+    """Whether a camera's path is as slow, smooth and near as the rules want a variant's to be."""
+    return bool(np.linalg.norm(path - pelvis, axis=1).max() <= rules.farthest) and _within_dynamics(path, rules)
+
+
+def _within_dynamics(path: Array, rules: PairRules) -> bool:
+    limits = enumerate(rules.dynamics[: len(path) - 1], 1)
+    return all(np.quantile(_rates(path, order), 0.95) <= top for order, top in limits)
 
 
 def _rates(path: Array, order: int) -> Array:

@@ -23,7 +23,7 @@ class Selection:
     def __iter__(self) -> Iterator[tuple[str, list[Candidate]]]:
         data, rules = self.data, self.rules
         of_window = defaultdict(list)
-        for shot in data.split(data.shots, "train"):
+        for shot in data.shots_in("train"):
             setup = data.shots[shot]
             if setup.take_frames == setup.window.frames and setup.intensity == 1 and setup.partner is None:
                 of_window[setup.window].append(shot)

@@ -10,6 +10,7 @@ from torch import Tensor
 from aesop.generation import camera_features as camera
 from aesop.generation import human_features as human
 from aesop.generation import rig_features
+from aesop.generation.codecs import Codec
 from aesop.generation.networks import Networks
 from aesop.geometry.arrays import Array, pad_rows
 from aesop.research.corpus.dataset import Dataset
@@ -20,12 +21,11 @@ from aesop.research.training.run import Run
 from aesop.research.training.schedule import Schedule
 
 _FITTED_CLIPS = 2500  # for the statistics and the linear path
-_YAW_WEIGHT, _PATH_WEIGHT = 0.001, 0.003
 
 
 def train_human_autoencoder(run: Run) -> None:
     data = run.data
-    windows = list(dict.fromkeys(data.shots[shot].window for shot in data.split(data.shots, "train")))
+    windows = list(dict.fromkeys(data.shots[shot].window for shot in data.shots_in("train")))
     network: Autoencoder = run.untrained("human_autoencoder")
 
     def set_scale(rows: Array) -> None:
@@ -33,7 +33,7 @@ def train_human_autoencoder(run: Run) -> None:
 
     def loss(features: Tensor, valid: Tensor) -> Tensor:
         decoded = network.decode(network.encode(features))[:, : features.shape[1]]
-        return batch_mean(feature_loss(network, decoded, features) + root_loss(decoded, features), valid)
+        return batch_mean(feature_loss(network, decoded, features) + root_loss(run, decoded, features), valid)
 
     def example(index: int) -> Array:
         return data.human(windows[index], run.networks.codec)
@@ -44,7 +44,7 @@ def train_human_autoencoder(run: Run) -> None:
 
 def train_camera_autoencoder(run: Run) -> None:
     data, networks = run.data, run.networks
-    shots = data.split(data.shots, "train")[:: run.preset.autoencoder_thinning]
+    shots = data.shots_in("train")[:: run.preset.autoencoder_thinning]
     network: Autoencoder = run.untrained("camera_autoencoder")
     width = networks.codec.width
     own_features = run.cached("camera-features", len(shots), lambda i: camera_features(networks, data, shots[i]))
@@ -128,17 +128,18 @@ def feature_loss(network: Autoencoder, decoded: Tensor, features: Tensor, column
     return values + F.pad(error.diff(dim=1).square().mean(dim=-1), (1, 0))
 
 
-def root_loss(decoded: Tensor, features: Tensor) -> Tensor:
+def root_loss(run: Run, decoded: Tensor, features: Tensor) -> Tensor:
     """(B, T) for the errors that add up in the heading and the ground path, of rows that begin with human features."""
-    (yaw, path), (true_yaw, true_path) = _root(decoded), _root(features)
+    codec, (yaw_weight, path_weight) = run.networks.codec, run.preset.root_weights
+    (yaw, path), (true_yaw, true_path) = _root(decoded, codec), _root(features, codec)
     path_error = F.smooth_l1_loss(path, true_path, reduction="none").mean(dim=-1)
-    return _YAW_WEIGHT * (1 - torch.cos(yaw - true_yaw)) + _PATH_WEIGHT * path_error
+    return yaw_weight * (1 - torch.cos(yaw - true_yaw)) + path_weight * path_error
 
 
-def _root(features: Tensor) -> tuple[Tensor, Tensor]:
+def _root(features: Tensor, codec: Codec) -> tuple[Tensor, Tensor]:
     """(B, T) yaw and (B, T, 2) ground path of human features."""
     turns = features[..., human.YAW_STEP.start].float()
-    yaw = turns.cumsum(dim=1) - turns
+    yaw = turns.cumsum(dim=1) - (0 if codec.in_world else turns)  # in the world's axes, a turn leads to its frame
     steps = torch.view_as_complex(features[..., human.STEP].float().contiguous()) * torch.exp(1j * yaw)
     return yaw, torch.view_as_real(steps.cumsum(dim=1) - steps)
 

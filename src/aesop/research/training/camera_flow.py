@@ -26,7 +26,7 @@ class CameraTraining:
     def __init__(self, run: Run) -> None:
         self.run = run
         shots, knows_partners = run.data.shots, run.preset.model.camera_flow.reads_spec
-        self.train_shots = [i for i in run.data.split(shots, "train") if knows_partners or shots[i].partner is None]
+        self.train_shots = [i for i in run.data.shots_in("train") if knows_partners or shots[i].partner is None]
 
     @cached_property
     def shots(self) -> Examples:
@@ -91,5 +91,7 @@ class CameraTraining:
                 example.cues[:, label_cues.LENS] *= fixed
                 example.cues[:, label_cues.LENS.stop :] = 0  # the cache of a version 1 run has cues here
         given = networks.tensors(camera_conditions(flow.config, examples, told[own]))
+        if not any(np.ptp(example.intensity) for example in examples):  # then the layers modulate rows, not tokens
+            given["intensity"] = given["intensity"][:, :1]
         noise = networks.tensor(own_noise(rng, tokens, draw_of, flow.latent))
         return flow_loss(flow, networks.tensor(latents), noise, networks.tensor(noise_level(u[own])), given, per_token)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+import torch.nn.functional as F
 from torch import Tensor
 
 from aesop.generation.sampler import noise_level
@@ -15,6 +16,7 @@ from aesop.research.training.processes import batch_mean, own_rows
 TEXT_DROPOUT = 0.1
 # A flow that predicts the clean latent has a velocity error that grows as 1/σ; below this it is weighed no higher.
 _LOWEST_WEIGHED_SIGMA = 0.25
+_TEXT_BLOCK = 16  # tokens that texts are padded to a multiple of, since every new shape costs a kernel of its own
 
 
 def own_noise(rng: np.random.Generator, tokens: Array, draw_of: Array, width: int) -> Array:
@@ -30,7 +32,10 @@ def flow_loss(
     flow: Flow, latents: Tensor, noise: Tensor, sigma: Tensor, given: dict[str, Tensor], per_token: bool
 ) -> Tensor:
     """‖v(z_σ, σ) − (ε − z)‖² over tokens that are not padding. Clips weigh equally, or else tokens."""
-    velocity = flow(latents.lerp(noise, sigma[..., None]), sigma, **flow.prepare(**given))
+    if "text" in given:
+        more = (0, ~given["text"].shape[1] % _TEXT_BLOCK)  # the flow adds one token of its own
+        given = given | {"text": F.pad(given["text"], (0, 0, *more)), "text_valid": F.pad(given["text_valid"], more)}
+    velocity = flow.velocity(latents.lerp(noise, sigma[..., None]), sigma, given)
     errors = (velocity - (noise - latents)).square().mean(dim=-1)
     if flow.config.predicts_clean:
         errors = errors * (sigma / _LOWEST_WEIGHED_SIGMA).clamp(max=1).square()

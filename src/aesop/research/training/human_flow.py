@@ -16,7 +16,7 @@ from aesop.research.training.run import Run
 
 def train_human_flow(run: Run) -> None:
     data, networks, schedule = run.data, run.networks, run.preset.human_flow
-    actions = [data.actions[index] for index in data.split(data.actions, "train")]
+    actions = [data.actions[index] for index in data.actions_in("train")]
     if not actions:
         raise AesopError(f"{data.folder} has no captioned action to learn from")
     text = run.text_features(caption for action in actions for caption in action.captions)

@@ -50,6 +50,8 @@ class Preset:
     action_reader: Schedule | None = None
     buckets: int = 1  # of similar length, that batches are drawn from
     autoencoder_thinning: int = 1  # the camera autoencoder learns from every nth shot
+    root_weights: tuple[float, float] = (0.001, 0.003)  # of the heading and the path, in the human autoencoder's loss
+    within_limits: bool = False  # leave out the shots that are faster or farther than `pairs` allows a variant to be
     house: TrainingPhase | None = None  # fine-tuning: the one phase that runs, on another model's networks
 
     @property
@@ -94,35 +96,37 @@ def _paper() -> Preset:
 def _small() -> Preset:
     """The paper's method, with only its sizes, steps and rates changed, and MiniLM as its text encoder."""
     paper, flow = _paper(), FlowConfig(layers=4, width=128, heads=4, dropout=0)
-    autoencoder = replace(paper.human_autoencoder.lasting(12_000), batch=32, lr=2e-3, warmup=100, floor=0.01)
+    autoencoder = Schedule(20_000, 8, 1e-3, 100, "linear", betas=(0.9, 0.99), weight_decay=0, clip=0.1)
 
-    def schedule(like: Schedule, steps: int, lr: float) -> Schedule:
-        return replace(like.lasting(steps), batch=64, lr=lr, warmup=100, ema=0.995)
+    def schedule(steps: int, lr: float) -> Schedule:
+        return Schedule(steps, 32, lr, 100, "linear", round(0.4 * steps), 0.02, ema=0.99)
 
     return replace(
         paper,
         model=ModelConfig(
             name="small",
-            human_autoencoder=AutoencoderConfig(latent=64, width=128),
-            camera_autoencoder=AutoencoderConfig(latent=32, width=128),
+            human_autoencoder=AutoencoderConfig(latent=64, width=192),
+            camera_autoencoder=AutoencoderConfig(latent=16, width=96),
             human_flow=flow,
             camera_flow=replace(flow, attends_human=True),
             human_sampler=paper.model.human_sampler,
             camera_sampler=paper.model.camera_sampler,
         ),
         human_autoencoder=autoencoder,
-        camera_autoencoder=autoencoder,
-        human_flow=schedule(paper.human_flow, 10_000, 2e-3),
-        base=TrainingPhase(schedule(paper.base.schedule, 20_000, 1e-3)),
-        dpa=TrainingPhase(schedule(paper.dpa.schedule, 3000, 2e-4), "base", ((0, 0), (170, 3), (1700, 3), (2600, 1))),
+        camera_autoencoder=replace(autoencoder, clip=0.02),
+        human_flow=schedule(8000, 2e-3),
+        base=TrainingPhase(schedule(21_000, 1.5e-3)),
+        dpa=TrainingPhase(schedule(2000, 3e-4), "base", ((0, 0), (120, 4), (1150, 4), (1700, 1))),
         ipa=TrainingPhase(
-            replace(schedule(paper.ipa.schedule, 3000, 2e-4), intensity_lr=1e-3),
+            replace(schedule(3000, 4e-4), intensity_lr=3e-3),
             "dpa",
             direction=((0, 1),),
-            active=((0, 0), (200, 4)),
+            active=((0, 0), (200, 6)),
             null=((0, 0), (200, 1)),
         ),
         buckets=8,
+        root_weights=(0.3, 0.1),  # under the paper's, an autoencoder this narrow leaves out every turn
+        within_limits=True,
     )
 
 

@@ -5,6 +5,8 @@ import sys
 import zlib
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +22,10 @@ from aesop.progress import with_progress
 from aesop.research.corpus.dataset import Dataset
 from aesop.research.networks.flow import Flow
 from aesop.research.networks.torch_networks import TorchNetworks
+from aesop.research.pairs.intensity import within_limits
 from aesop.research.ragged import Ragged, writing
 from aesop.research.text.cache import cached_features
+from aesop.research.training.compiling import compiled
 from aesop.research.training.loop import LossFn, fit
 from aesop.research.training.presets import Preset
 from aesop.research.training.processes import accelerator, once
@@ -33,10 +37,16 @@ from aesop.storage.atomic import replacing
 _SAME_FEATURES = 0.05  # error over size, which allows for half precision
 
 
+def shots_for(preset: Preset, data: Dataset) -> Dataset:
+    """The data set without the shots that the preset leaves out."""
+    return data.keeping(partial(within_limits, preset.pairs)) if preset.within_limits else data
+
+
 class Run:
     """Opens `folder` if it holds this same run, and starts one there if it is new or empty.
 
-    `recipe` is what `preset` was made from. With `bf16` every flow computes in bfloat16, on any device.
+    `recipe` is what `preset` was made from. With `bf16` every flow computes in bfloat16, on any device, and with
+    `compiles` it trains through `torch.compile`.
     """
 
     def __init__(
@@ -47,13 +57,17 @@ class Run:
         seed: int = 0,
         recipe: Recipe | None = None,
         bf16: bool = False,
+        compiles: bool = False,
     ) -> None:
-        self.data, self.preset, self.folder, self.seed, self.bf16 = data, preset, folder, seed, bf16
+        self.data, self.preset, self.folder, self.seed = shots_for(preset, data), preset, folder, seed
+        self.bf16, self.compiles = bf16, compiles
         self.recipe, self.cache = recipe or Recipe(preset.model.name), folder / "cache"
-        if not data.split(data.shots, "train"):
+        if not data.shots_in("train"):
             raise AesopError(f"{data.folder} has no clip in its train split")
+        if not self.data.shots_in("train"):
+            raise AesopError(f"every camera in {data.folder} is too fast or too far for the {preset.model.name} preset")
         once(self._open)
-        self.networks = TorchNetworks(folder, accelerator().device)
+        self.networks = TorchNetworks(folder, accelerator().device, bf16=bf16)
 
     def _open(self) -> None:
         folder, asked = self.folder, Record.of(self.data, self.preset, self.recipe, self.seed)
@@ -79,7 +93,8 @@ class Run:
         name = Path(name).name
         checkpoint, logs = self.folder / "checkpoints" / f"{name}.safetensors", self.folder / "logs" / name
         bf16 = self.bf16 and isinstance(network, Flow)
-        fit(network, loss, schedule, checkpoint, self._seed_of(name), logs=logs, bf16=bf16)
+        with compiled(network) if self.compiles and isinstance(network, Flow) else nullcontext():
+            fit(network, loss, schedule, checkpoint, self._seed_of(name), logs=logs, bf16=bf16)
 
     def save(self, name: str, network: nn.Module) -> None:
         once(lambda: self.networks.save(name, network))
