@@ -1,4 +1,4 @@
-"""Write the tables of docs/results.md from reports/. With DATA, first measure the shipped model on its test split."""
+"""Write the tables of docs/results.md and claims.md from reports/. With DATA, first measure the shipped model."""
 
 import argparse
 import os
@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from aesop.errors import AesopError
+from aesop.research.claims import verdicts
+from aesop.research.claims.comparisons import COMPARISONS
 from aesop.research.evaluation.figures import Table
 from aesop.research.evaluation.report import FORMAT, evaluate
 from aesop.research.evaluation.settings import MEASURED_ONCE, Settings
@@ -107,6 +109,13 @@ def write(page: Path) -> None:
         rewrite(page, mark, text)
 
 
+def write_claims(page: Path) -> None:
+    """reports/claims.json is a copy of what `aesop claims` wrote."""
+    figures = verdicts.FORMAT.read(REPORTS / "claims.json")["figures"]
+    for mark, comparison in COMPARISONS.items():
+        rewrite(page, mark, comparison.render(figures))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -127,6 +136,7 @@ def main() -> None:
             measure(name, args)
             write(PAGE)
         write(PAGE)
+        write_claims(PAGE.with_name("claims.md"))
     except (AesopError, OSError) as error:
         sys.exit(f"error: {error}")
 

@@ -1,7 +1,13 @@
+import runpy
+import shutil
+from pathlib import Path
+
 import pytest
 
 from aesop.research.claims.comparisons import COMPARISONS
 from aesop.research.claims.verdicts import Claim
+
+ROOT = Path(__file__).parents[2]
 
 
 def figures(ours, theirs, spread=0.0):
@@ -32,3 +38,9 @@ def test_a_comparison_shows_the_figures_that_its_claims_rest_on():
     text = COMPARISONS["reconstruction"].render(found)
     (row,) = [line for line in text.splitlines() if " held " in line]
     assert "r-FPD" in row and text.index("0.100") < text.index("0.300") and text.count("not measured") == 4
+
+
+def test_the_page_shows_the_stored_report(tmp_path):
+    page = Path(shutil.copy(ROOT / "docs" / "claims.md", tmp_path))
+    runpy.run_path(ROOT / "scripts" / "results.py")["write_claims"](page)
+    assert page.read_bytes() == (ROOT / "docs" / "claims.md").read_bytes() and "not measured" not in page.read_text()

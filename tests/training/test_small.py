@@ -11,10 +11,13 @@ import torch
 import aesop
 from aesop.cli import main
 from aesop.generation import human_features
+from aesop.generation.camera_features import camera_to_features
 from aesop.generation.codecs import CODECS
 from aesop.geometry.arrays import turn_about_y
 from aesop.geometry.body import skeleton as sk
+from aesop.geometry.camera import Camera
 from aesop.research.claims.comparisons import ACTOR_MOVED, COMPARISONS
+from aesop.research.claims.method import shot_of
 from aesop.research.claims.rivals import Rival
 from aesop.research.corpus.dataset import Dataset
 from aesop.research.evaluation.references import draw_references
@@ -76,16 +79,28 @@ def test_shots_beyond_the_limits_leave_only_that_presets_view_of_the_set(folder,
     assert not (tmp_path / "run").exists()
 
 
+@pytest.mark.parametrize("aspect", [9 / 16, 1, 2.39])
+def test_a_generated_camera_is_judged_in_the_frame_that_it_chose(aspect):
+    positions = aesop.example_motion(1, 25).positions
+    camera = Camera.from_angles(positions[:, sk.HEAD] + [0, 0, 4], *np.zeros((3, 25)), np.linspace(0.3, 0.9, 25))
+    shot = shot_of(camera_to_features(camera, positions, aspect), positions)
+    assert shot.aspect == pytest.approx(aspect) and shot.camera.position == pytest.approx(camera.position)
+
+
 @pytest.fixture(scope="module")
-def contest(folder, tmp_path_factory):
-    output, recipe = tmp_path_factory.mktemp("claims"), Recipe("small", budget=BUDGET)
-    assert main(["claims", str(folder / "data"), "-o", str(output), "--budget", str(BUDGET), "--shots", "2"]) == 0
-    return Run(Dataset(folder / "data"), recipe.make(), output, recipe=recipe)
+def contest(write_pulpmotion, tmp_path_factory):
+    """On a folder in PulpMotion's layout. The manual's commands, which are tested too, use mocap."""
+    source, data, output = (tmp_path_factory.mktemp("claims") / name for name in ("pulp", "data", "run"))
+    write_pulpmotion(source, frames=48)
+    assert main(["data", "build", str(source), "-o", str(data)]) == 0
+    assert main(["claims", str(data), "-o", str(output), "--budget", str(BUDGET), "--shots", "2"]) == 0
+    recipe = Recipe("small", budget=BUDGET)
+    return Run(Dataset(data), recipe.make(), output, recipe=recipe)
 
 
 def test_every_contestant_is_measured_and_only_the_coupled_actor_hears_the_camera_prompt(contest):
     figures = json.loads((contest.folder / "claims.json").read_bytes())["figures"]
-    assert all(name in figures for mark in COMPARISONS.keys() - {"direction"} for name in COMPARISONS[mark].contestants)
+    assert all(name in figures for each in COMPARISONS.values() for name in each.contestants)
     assert figures["method, joint"][ACTOR_MOVED]["value"] == 0 < figures["coupled, joint"][ACTOR_MOVED]["value"]
     assert figures["references"]["ADE (m)"]["value"] == 0 < figures["asymmetric"]["ADE (m)"]["value"]
 

@@ -38,5 +38,11 @@ def features_to_camera(features: Array, positions: Array, turned: bool = False) 
     return Camera(positions[0, sk.PELVIS] + path @ axes, matrix, np.clip(features[:, FOV_Y], *_FOV_RANGE))
 
 
+def aspect_of(features: Array) -> float:
+    """The width over the height of the frame that the two fields of view span."""
+    up, across = np.tan(np.clip(features[:, [FOV_Y, FOV_X]], *_FOV_RANGE) / 2).T
+    return float(np.median(across / up))
+
+
 def _feature_axes(positions: Array, turned: bool) -> Array:
     return Y_UP_TO_Z_UP @ turn_about_y(np.eye(3), heading(positions[:1])[0]) if turned else Y_UP_TO_Z_UP

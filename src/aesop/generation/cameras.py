@@ -63,16 +63,25 @@ def encode_actor(networks: Networks, track: ActorTrack) -> Array:
 
 
 def propose(networks: Networks, queries: Sequence[Query]) -> list[Rig]:
-    """A rig of `query.frames` frames for each query, sampled in batches of similar length."""
-    rigs: dict[int, Rig] = {}
+    """A rig of `query.frames` frames for each query."""
+    rigs = (
+        networks.codec.decode(features, query.track, query.aspect, query.frames)
+        for query, features in zip(queries, propose_features(networks, queries), strict=True)
+    )
+    return [replace(rig, shake=networks.config.shake_gain * rig.shake) for rig in rigs]
+
+
+def propose_features(networks: Networks, queries: Sequence[Query]) -> list[Array]:
+    """Each query's camera in the features of the model's codec, sampled in batches of similar length."""
+    found: dict[int, Array] = {}
     for guidance in {query.guidance for query in queries}:
         alike = [index for index, query in enumerate(queries) if query.guidance == guidance]
         for batch in batches(alike, lambda index: queries[index].frames):
-            rigs.update(zip(batch, _sample(networks, [queries[index] for index in batch], guidance), strict=True))
-    return [rigs[index] for index in range(len(queries))]
+            found.update(zip(batch, _sample(networks, [queries[index] for index in batch], guidance), strict=True))
+    return [found[index] for index in range(len(queries))]
 
 
-def _sample(networks: Networks, queries: list[Query], guidance: float | None) -> list[Rig]:
+def _sample(networks: Networks, queries: list[Query], guidance: float | None) -> list[Array]:
     config, rows = networks.config, [_row(networks, query) for query in queries]
     sampler = config.camera_sampler if guidance is None else replace(config.camera_sampler, guidance=guidance)
     noise = [
@@ -101,10 +110,9 @@ def _row(networks: Networks, query: Query) -> CameraRow:
     return CameraRow(query.human[at.astype(int) // config.stride], cued, np.array([float(query.intensity)]), text)
 
 
-def _decode(networks: Networks, query: Query, row: CameraRow, latents: Array) -> Rig:
+def _decode(networks: Networks, query: Query, row: CameraRow, latents: Array) -> Array:
     decode = networks.graph("camera_autoencoder", "decode")
     features = decode(latents=latents[None, : len(row.human)], context=row.human[None])[0, : query.frames]
     if not np.isfinite(features).all():
         raise AesopError(f"the model in {networks.folder} gave no usable camera for this motion")
-    rig = networks.codec.decode(features.astype(float), query.track, query.aspect, query.frames)
-    return replace(rig, shake=networks.config.shake_gain * rig.shake)
+    return features.astype(float)

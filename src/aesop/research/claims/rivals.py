@@ -21,6 +21,7 @@ from aesop.geometry.arrays import GROUND, Array, pad_rows
 from aesop.geometry.body import skeleton as sk
 from aesop.geometry.body.grounding import ground
 from aesop.geometry.body.motion import FPS, Motion
+from aesop.research.claims.method import shot_of
 from aesop.research.corpus.dataset import Window
 from aesop.research.evaluation.references import Reference, action_captions, whole_shots
 from aesop.research.training import autoencoders
@@ -58,7 +59,9 @@ class Rival:
                 stage()
 
     def reconstructed(self, reference: Reference) -> Shot:
-        return self._decoded(self._encoded(reference.setup.window, reference.shot), reference.shot, grounds=False)
+        """At the reference's aspect, as the method's reconstruction is."""
+        shot = reference.shot
+        return replace(self._decoded(self._encoded(reference.setup.window, shot), shot, False), aspect=shot.aspect)
 
     def film(self, references: Sequence[Reference], seeds: Sequence[int]) -> list[Shot]:
         """From each reference's captions: a camera for its actor or, if coupled, an actor as well."""
@@ -97,7 +100,7 @@ class Rival:
         if self.coupled:
             positions = self.networks.codec.human_positions(human) + positions[0, sk.PELVIS] * GROUND
             positions = ground(positions, FPS) if grounds else positions  # as the method's own actors are
-        return Shot(camera_features.features_to_camera(camera, positions), Motion(positions, FPS), like.aspect)
+        return shot_of(camera, positions)
 
     def _texts(self, action: str, caption: str) -> list[str]:
         return [action, caption] if self.coupled and action else [caption]
