@@ -46,7 +46,7 @@ class Autoencoder(nn.Module):
         From the usual start, a short run never finds the features of small variance, such as a camera's rotation.
         """
         half, latent = self.config.width // 2, self.config.latent
-        parameters = [*self.encoder.parameters(), *self.decoder.parameters()]
+        parameters: list[Tensor] = [*self.encoder.parameters(), *self.decoder.parameters()]
         (first, to_latent, from_latent, hidden, to_features), biases = parameters[::2], parameters[1::2]
         for weight in (first, to_latent, hidden):
             weight.normal_(0, ((1 if weight is first else 0.5) * weight[0].numel()) ** -0.5)
