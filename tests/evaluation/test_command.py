@@ -99,7 +99,12 @@ def test_a_paper_model_on_pulpmotion_gets_the_papers_tables_from_stored_text(wri
     write_config(tmp_path, replace(paper, **flows, **samplers))
     torch.manual_seed(0)
     for name in ("human_autoencoder", "camera_autoencoder", *flows):
-        TorchNetworks(tmp_path).save(name, TorchNetworks(tmp_path).untrained(name))
+        network = TorchNetworks(tmp_path).untrained(name)
+        if name == "human_autoencoder":  # untrained, it decodes to its mean, which must be a body
+            network.mean.copy_(torch.tensor(data.features.rows.mean(axis=0, dtype=float)))
+        elif name == "camera_autoencoder":
+            torch.nn.init.normal_(network.decoder[-1].weight, std=0.02)
+        TorchNetworks(tmp_path).save(name, network)
     report = evaluate(
         data.folder, tmp_path / "report.json", "--model", str(tmp_path), "--shots", "all", "--repeats", "1"
     )
