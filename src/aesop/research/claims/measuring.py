@@ -10,7 +10,6 @@ import numpy as np
 
 from aesop.generation.actors import Performance
 from aesop.generation.cameras import encode_actor
-from aesop.geometry import measures as m
 from aesop.geometry.body.motion import FPS, Motion
 from aesop.progress import with_progress
 from aesop.research.claims import method
@@ -18,7 +17,7 @@ from aesop.research.claims.comparisons import ACTOR_MOVED, INTENSITIES
 from aesop.research.claims.rivals import Rival
 from aesop.research.corpus.dataset import Dataset
 from aesop.research.evaluation import tasks
-from aesop.research.evaluation.control import displacement, is_moving, never_falls
+from aesop.research.evaluation.control import camera_path_length, displacement, is_moving, never_falls
 from aesop.research.evaluation.evaluators import Evaluators
 from aesop.research.evaluation.figures import Figures
 from aesop.research.evaluation.observed import track_of
@@ -41,8 +40,9 @@ T = TypeVar("T")
 class Contest:
     def __init__(self, run: Run, root_only: Rival, coupled: Rival, split: str, shots: int | None) -> None:
         self.run, self.root_only, self.coupled, self.split = run, root_only, coupled, split
-        self.references, self.most = draw_references(run.data, split, shots), shots
-        self.acted = [each for each in draw_references(run.data, split, shots and 3 * shots) if each.action][:shots]
+        drawn = draw_references(run.data, split, shots and 3 * shots)  # more, since not every action has a caption
+        self.references, self.most = drawn[:shots], shots
+        self.acted = [each for each in drawn if each.action][:shots]
         evaluators = Evaluators(Dataset(run.data.folder))  # of the whole set, whatever the preset leaves out
         for kind in ("camera", "motion"):
             evaluators.train(kind)
@@ -91,13 +91,13 @@ class Contest:
             swept.append(method.film(self.run.networks, references, seeds, a))
             self._score(tallies[f"method at {a:g}"], swept[-1], references)
         for reference, shots in zip(references, zip(*swept, strict=True), strict=True):
-            for name, measure in (("path length", _path_length), ("net displacement", displacement)):
+            for name, measure in (("path length", camera_path_length), ("net displacement", displacement)):
                 travels = np.array(list(map(measure, shots)))
-                for a, travel in zip(INTENSITIES, travels, strict=True):
-                    tallies[f"method at {a:g}"].add(f"{name} (m)", travel)
-                if is_moving(reference):
-                    for a, count in zip(INTENSITIES[1:], range(2, len(travels) + 1), strict=True):
-                        tallies[f"method at {a:g}"].add(f"{name} has not fallen", never_falls(travels[:count]))
+                for step, a in enumerate(INTENSITIES):
+                    tally = tallies[f"method at {a:g}"]
+                    tally.add(f"{name} (m)", travels[step])
+                    if step and is_moving(reference):
+                        tally.add(f"{name} has not fallen", never_falls(travels[: step + 1]))
 
     def _misled(self, tallies: dict[str, Tally], seeds: list[int]) -> None:
         """What the method would score if it had not learned to read the caption, or the actor."""
@@ -138,7 +138,7 @@ class Contest:
     def _direction(self, tallies: dict[str, Tally], pairs: list[tuple[Reference, ...]], seeds: list[int]) -> None:
         """A shot and its reverse share their noise."""
         for phase in ("base", "matched", "dpa"):
-            networks = TorchNetworks(self.run.folder, self.run.networks.device, phase, self.run.bf16)
+            networks = TorchNetworks(self.run.folder, self.run.networks.device, phase, self.run.networks.bf16)
             for arm, references in zip(("original", "reversed"), zip(*pairs, strict=True), strict=True):
                 tasks.score_cameras(
                     tallies[f"{phase}, {arm}"], method.film(networks, references, seeds), references, None
@@ -169,10 +169,6 @@ def _recaptioned(references: list[Reference]) -> list[Reference]:
 
 def _next_ones(items: list[T]) -> list[T]:
     return items[1:] + items[:1]
-
-
-def _path_length(shot: Shot) -> float:
-    return m.path_length(shot.camera.position)
 
 
 def _apart(one: Shot, other: Shot) -> float:

@@ -74,7 +74,7 @@ def score_sweep(makers: Makers, cases: Sequence[Case], references: Sequence[Refe
     for case, reference in zip(cases, references, strict=True):
         subsets = ["", *[", moving references"] * is_moving(reference)]
         for tally, shots in makers.film(_swept(case)):
-            paths = np.array([m.path_length(shot.camera.position) for shot in shots])
+            paths = np.array(list(map(camera_path_length, shots)))
             nets, moves = np.array(list(map(displacement, shots))), _move_lengths(shots)
             for a, net, path, move in zip(SWEEP, nets, paths, moves, strict=True):
                 tally.add(f"path length at {a:g} (m)", path)
@@ -89,6 +89,10 @@ def score_sweep(makers: Makers, cases: Sequence[Case], references: Sequence[Refe
 
 def is_moving(reference: Reference) -> bool:
     return displacement(reference.shot) >= _MOVING
+
+
+def camera_path_length(shot: Shot) -> float:
+    return m.path_length(shot.camera.position)
 
 
 def displacement(shot: Shot) -> float:

@@ -33,7 +33,7 @@ def flow_loss(
 ) -> Tensor:
     """‖v(z_σ, σ) − (ε − z)‖² over tokens that are not padding. Clips weigh equally, or else tokens."""
     if "text" in given:
-        more = (0, ~given["text"].shape[1] % _TEXT_BLOCK)  # the flow adds one token of its own
+        more = (0, -(given["text"].shape[1] + 1) % _TEXT_BLOCK)  # the flow adds one token of its own
         given = given | {"text": F.pad(given["text"], (0, 0, *more)), "text_valid": F.pad(given["text_valid"], more)}
     velocity = flow.velocity(latents.lerp(noise, sigma[..., None]), sigma, given)
     errors = (velocity - (noise - latents)).square().mean(dim=-1)

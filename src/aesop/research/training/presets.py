@@ -94,7 +94,7 @@ def _paper() -> Preset:
 
 
 def _small() -> Preset:
-    """The paper's method, with only its sizes, steps and rates changed, and MiniLM as its text encoder."""
+    """The paper's method cut down for a CPU. docs/claims.md lists each way in which it differs."""
     paper, flow = _paper(), FlowConfig(layers=4, width=128, heads=4, dropout=0)
     autoencoder = Schedule(20_000, 8, 1e-3, 100, "linear", betas=(0.9, 0.99), weight_decay=0, clip=0.1)
 

@@ -60,7 +60,7 @@ class Run:
         compiles: bool = False,
     ) -> None:
         self.data, self.preset, self.folder, self.seed = shots_for(preset, data), preset, folder, seed
-        self.bf16, self.compiles = bf16, compiles
+        self.compiles = compiles
         self.recipe, self.cache = recipe or Recipe(preset.model.name), folder / "cache"
         if not data.shots_in("train"):
             raise AesopError(f"{data.folder} has no clip in its train split")
@@ -92,7 +92,7 @@ class Run:
     def fit(self, name: str, network: nn.Module, loss: LossFn, schedule: Schedule) -> None:
         name = Path(name).name
         checkpoint, logs = self.folder / "checkpoints" / f"{name}.safetensors", self.folder / "logs" / name
-        bf16 = self.bf16 and isinstance(network, Flow)
+        bf16 = self.networks.bf16 and isinstance(network, Flow)
         with compiled(network) if self.compiles and isinstance(network, Flow) else nullcontext():
             fit(network, loss, schedule, checkpoint, self._seed_of(name), logs=logs, bf16=bf16)
 
