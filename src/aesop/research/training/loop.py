@@ -13,7 +13,6 @@ from safetensors import SafetensorError
 from safetensors.torch import load, save_file
 from tensorboardX import SummaryWriter
 from torch import Tensor, nn
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from aesop.errors import AesopError
 from aesop.progress import progress_bar
@@ -54,9 +53,7 @@ def fit(
             # Seeding every step afresh is what makes a resumed run equal an unbroken one.
             rng = np.random.default_rng([seed, state.step])
             torch.manual_seed(int(rng.integers(2**62)) + processes.process_index)
-            # On a CPU, the fused attention's backward pass is several times slower in bfloat16 than the plain one's.
-            plain = sdpa_kernel(SDPBackend.MATH) if bf16 and device.type == "cpu" else nullcontext()
-            with torch.autocast(device.type, torch.bfloat16, enabled=bf16), plain:
+            with torch.autocast(device.type, torch.bfloat16, enabled=bf16):
                 part = objective(state.step, rng)
             processes.backward(part)
             gradient = nn.utils.clip_grad_norm_(state.weights.values(), schedule.clip or math.inf).item()
